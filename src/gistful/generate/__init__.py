@@ -1,0 +1,1 @@
+"""Writing sentences: token search, the ONNX engine and the endpoint client."""
