@@ -1,0 +1,1 @@
+"""Extractive methods: each scores sentences, and `select` chooses among them."""

@@ -1,0 +1,118 @@
+"""The documents of one call, split once for everything that reads them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistful.document import Document
+from gistful.summary import Span
+from gistful.text.language import detect_language
+from gistful.text.layout import paragraphs
+from gistful.text.lazy import lazy
+from gistful.text.matrix import Floats, SparseMatrix
+from gistful.text.sentences import split_blocks
+from gistful.text.tokens import Tokens
+from gistful.text.words import count_words, is_unspaced
+
+
+class Source:
+    """All the documents' sentences in reading order, as columns with one entry a sentence.
+
+    `bodies` are the sentences with white space collapsed, and `texts` the same as a summary shows
+    them: with "Speaker: " in front in a transcript. `words` counts the words of `texts`.
+    `start` and `end` place a body in the text of its `document`. `paragraph` and `section` count
+    up from 0 across all documents; a `heading` opens its section. An `aside` is a caption or a row
+    of a table.
+    """
+
+    def __init__(self, documents: Sequence[Document], language: str | None = None) -> None:
+        self.documents = tuple(documents)
+        self.language = language or _language_of(self.documents)
+        self.bodies: list[str] = []
+        self.speakers: list[str | None] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        sizes = []  # sentences in each paragraph
+        facts = []  # each paragraph's document, section, and whether it is a heading or an aside
+        section = -1
+        for number, document in enumerate(self.documents):
+            text = document.text
+            blocks = document.blocks or paragraphs(text)
+            first = len(sizes)
+            for block, spans in zip(blocks, split_blocks(text, blocks, self.language), strict=True):
+                if not spans:
+                    continue
+                section += block.kind == "heading" or len(sizes) == first
+                sizes.append(len(spans))
+                facts.append(
+                    (number, section, block.kind == "heading", block.kind in ("caption", "row"))
+                )
+                self.speakers += [block.speaker] * len(spans)
+                for start, end in spans:
+                    starts.append(start)
+                    ends.append(end)
+                    self.bodies.append(" ".join(text[start:end].split()))
+
+        self.start = np.array(starts, dtype=np.intp)
+        self.end = np.array(ends, dtype=np.intp)
+        self.paragraph = np.arange(len(sizes)).repeat(sizes)
+        columns = np.array(facts, dtype=np.intp).reshape(-1, 4).T.take(self.paragraph, axis=1)
+        self.document, self.section = columns[:2]
+        self.heading, self.aside = columns[2:].astype(np.bool_)
+        self.texts = self.bodies
+        if any(self.speakers):
+            self.texts = [
+                f"{speaker}: {body}" if speaker else body
+                for speaker, body in zip(self.speakers, self.bodies, strict=True)
+            ]
+        self.words = np.array(
+            [
+                count_words(text) if is_unspaced(text) else text.count(" ") + 1
+                for text in self.texts
+            ],
+            dtype=np.intp,
+        )
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def span(self, sentence: int) -> Span:
+        """Where a sentence came from."""
+        number, start = int(self.document[sentence]), int(self.start[sentence])
+        return Span(number, start, int(self.end[sentence]), self.documents[number].where(start))
+
+    @lazy
+    def position(self) -> np.ndarray:
+        """How many sentences come before each in its own document."""
+        return np.arange(len(self)) - self.document.searchsorted(self.document)
+
+    @lazy
+    def tokens(self) -> Tokens:
+        """The tokens of `bodies`: speakers' names are not among them."""
+        return Tokens(self.bodies, self.language)
+
+    @lazy
+    def counts(self) -> SparseMatrix:
+        """Sentences by stem ids: how often each has each stem, leaving out stop words."""
+        tokens = self.tokens
+        content = ~tokens.stop
+        shape = len(self), len(tokens.stem_vocabulary)
+        return SparseMatrix.tally(tokens.sentence[content], tokens.stems[content], shape)
+
+    @lazy
+    def idf(self) -> Floats:
+        """Each stem's inverse frequency among the sentences, as in Allan et al. (2003)."""
+        return np.log((len(self) + 1) / (self.counts.column_sizes() + 0.5))
+
+    @lazy
+    def tfidf(self) -> SparseMatrix:
+        """`counts` weighted by `idf`, with rows of unit length."""
+        counts = self.counts
+        return counts.with_values(counts.values * self.idf.take(counts.columns)).normalized()
+
+
+def _language_of(documents: Sequence[Document]) -> str:
+    for document in documents:
+        if document.language:
+            return document.language
+    return detect_language("\n".join(document.text for document in documents))

@@ -1,0 +1,48 @@
+"""Stems and stop words, by language. A language that has none keeps its words as they are."""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+
+import Stemmer
+
+from gistful.text.words import tokenize
+
+# The common lists drop words that carry meaning, such as "not", "bill", "fire" and "problem".
+_ENGLISH = """
+    a about above after again against all also although am among an and another any are as at be
+    because been before being below between both but by can could d did do does doing done down
+    during each either else even ever every few for from further had has have having he her here
+    hers herself him himself his how however i if in into is it its itself just ll m many may me
+    might more most much must my myself of off on once only onto or other others our ours ourselves
+    out over own per re s same shall she should since so some such than that the their theirs them
+    themselves then there therefore these they this those though through thus to too under until up
+    upon us ve very via was we were what when where whereas whether which while who whom whose why
+    will with within would yet you your yours yourself yourselves said say says
+    n t ain aren ca couldn didn doesn don hadn hasn haven isn shouldn wasn weren wo wouldn
+    ah eh er erm hm hmm huh mhm mm oh ok okay uh um yeah yep yes gonna gotta wanna
+"""
+
+_local = threading.local()  # a stemmer must not be shared between threads
+
+
+def stem(tokens: Sequence[str], language: str) -> list[str]:
+    """The Snowball stem of each token."""
+    if getattr(_local, "language", None) != language:
+        try:
+            _local.stemmer = Stemmer.Stemmer(language, 0)
+        except (KeyError, UnicodeError):
+            _local.stemmer = None
+        _local.language = language
+    return _local.stemmer.stemWords(tokens) if _local.stemmer else list(tokens)
+
+
+@lru_cache(maxsize=128)
+def stop_words(language: str) -> frozenset[str]:
+    """The tokens that say nothing of a text's subject."""
+    if language == "en":
+        return frozenset(_ENGLISH.split())
+    import stopwordsiso  # slow to load, and English does without it
+
+    entries = map(tokenize, stopwordsiso.stopwords(language))
+    return frozenset(tokens[0] for tokens in entries if len(tokens) == 1)
