@@ -45,13 +45,14 @@ class Decoder(Protocol):
     """A batch of encoded prompts, and the tree of tokens written so far for each.
 
     Every token fed becomes a node. Nodes are numbered from 0 in the order fed, across calls.
+    A call keeps only the nodes that it builds on, and a prompt that it leaves out is finished.
     """
 
     sources: Sequence[Sequence[int]]
     """Each prompt's tokens, as the ids that the network would write to copy them."""
 
     drafts: bool
-    """Whether a parent may be any node, even one earlier in the same call.
+    """Whether a parent may be any node still kept, even one earlier in the same call.
 
     If not, every parent is a node of the call before, which is all that beam search needs.
     """
