@@ -1,0 +1,116 @@
+"""ROUGE-W: common subsequences in which a run of k words is worth k to the power `weight`."""
+
+import numpy as np
+
+from gistful.metrics.arrays import ranges, run_bounds
+from gistful.metrics.overlap import Overlap
+
+_CELLS_AT_ONCE = 1 << 15  # on one diagonal, so that its arrays stay in the processor's cache
+_LANES_AT_ONCE = 1 << 20
+
+
+def weighted_hits(overlap: Overlap, budgets: np.ndarray, weight: float) -> np.ndarray:
+    """The worth of each reference's aligned runs. `budgets` limits the use of each shared word."""
+    sentences = overlap.tokens.sentences
+    marked = np.append(_mark(overlap, weight), False)
+    opens = np.zeros(len(marked), bool)
+    opens[sentences] = True
+    positions = marked.nonzero()[0]
+    closes = ~marked[positions + 1] | opens[positions + 1]
+
+    hits = [0.0] * overlap.pairs
+    left = budgets.tolist()
+    run, current = 0, -1
+    for word, pair, sentence, closing in zip(
+        overlap.word_at[positions].tolist(),
+        (overlap.text_at[positions] >> 1).tolist(),
+        sentences.searchsorted(positions, "right").tolist(),
+        closes.tolist(),
+        strict=True,
+    ):
+        if sentence != current:
+            run, current = 0, sentence
+        if left[word]:
+            left[word] -= 1
+            run += 1
+            if closing:
+                hits[pair] += run**weight
+                run = 0
+    return np.array(hits)
+
+
+def _mark(overlap: Overlap, weight: float) -> np.ndarray:
+    """Which positions of the references any alignment of two sentences uses."""
+    bounds = overlap.tokens.sentences
+    starts, lengths = bounds[:-1], np.diff(bounds)
+    text = overlap.text_at[starts]
+    first_of = bounds.searchsorted(overlap.tokens.texts)
+    references = (text % 2 == 0).nonzero()[0]
+    partners = np.diff(first_of)[text[references] + 1]
+    worth = np.array([float(k) ** weight for k in range(lengths.max(initial=0) + 1)])
+    size_class = np.ceil(np.log(lengths.clip(8)) * 3).astype(int)
+
+    marked = np.zeros(len(overlap.text_at), bool)
+    batches = run_bounds(partners.cumsum() // _LANES_AT_ONCE)[1:-1]
+    for some, counts in zip(np.split(references, batches), np.split(partners, batches)):  # noqa: B905
+        rows, columns = some.repeat(counts), ranges(first_of[text[some] + 1], counts)
+        shapes = size_class[rows] << 8 | size_class[columns]
+        for shape in np.unique(shapes):
+            alike = (shapes == shape).nonzero()[0]
+            diagonal = min(lengths[rows[alike[0]]], lengths[columns[alike[0]]])
+            for lanes in np.array_split(
+                alike, min(len(alike) * diagonal // _CELLS_AT_ONCE + 1, len(alike))
+            ):
+                row, column = rows[lanes], columns[lanes]
+                index, lane = _align(
+                    _padded(overlap.tokens.ids, starts[row], lengths[row]),
+                    _padded(overlap.tokens.ids, starts[column], lengths[column]),
+                    lengths[row],
+                    lengths[column],
+                    worth,
+                ).nonzero()
+                marked[starts[row[lane]] + index] = True
+    return marked
+
+
+def _padded(ids: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Sentences as the columns of a matrix. What lies past the end of one is never looked at."""
+    return ids.take(starts + np.arange(lengths.max())[:, None], mode="clip").astype(np.int32)
+
+
+def _align(
+    reference: np.ndarray, candidate: np.ndarray, i: np.ndarray, j: np.ndarray, worth: np.ndarray
+) -> np.ndarray:
+    """Fill many tables in step, diagonal by diagonal, and walk back from each one's (i, j)."""
+    height, width, lanes = len(reference), len(candidate), len(i)
+    backwards = candidate[::-1].copy()
+    values = np.zeros((3, height + 1, lanes))
+    runs = np.zeros((3, height + 1, lanes), np.int32)
+    goes_up = {}
+    for diagonal in range(2, height + width + 1):
+        low, high = max(1, diagonal - width), min(height, diagonal - 1)
+        here, above = slice(low, high + 1), slice(low - 1, high)
+        now, last, before = diagonal % 3, (diagonal - 1) % 3, (diagonal - 2) % 3
+        offset = width - diagonal
+        equal = np.flatnonzero(reference[above] == backwards[offset + low : offset + high + 1])
+        goes_up[diagonal] = np.packbits(
+            values[last, above] >= values[last, here], bitorder="little"
+        )
+        np.maximum(values[last, above], values[last, here], out=values[now, here])
+        run = runs[before, above].ravel()[equal]
+        gained = values[before, above].ravel()[equal] + worth[run + 1] - worth[run]
+        values[now, here].ravel()[equal] = gained
+        runs[now, here] = 0
+        runs[now, here].ravel()[equal] = run + 1
+
+    used = np.zeros(reference.shape, bool)
+    for diagonal in range(height + width, 1, -1):
+        lane = ((i + j == diagonal) & (i > 0) & (j > 0)).nonzero()[0]
+        row = i[lane]
+        matched = reference[row - 1, lane] == candidate[j[lane] - 1, lane]
+        cell = (row - max(1, diagonal - width)) * lanes + lane
+        up = goes_up[diagonal][cell >> 3] >> (cell & 7) & 1 == 1
+        used[row - 1, lane] = matched
+        i[lane] -= matched | up
+        j[lane] -= matched | ~up
+    return used
