@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from gistful.text import Source
 from gistful.text.length import Length
+from gistful.text.matrix import Integers
 
 Scores = NDArray[Any]
 """One score a sentence, higher for better. Minus infinity: only if nothing else can be had."""
@@ -16,3 +18,10 @@ Ranking = Scores | Callable[[Sequence[int]], Scores]
 
 Ranker = Callable[[Source, str | None, Length], Ranking]
 """A method: ranks a source's sentences for a query, if there is one, and a length."""
+
+
+def costs(source: Source, length: Length) -> Integers:
+    """How much of a length's budget each sentence takes."""
+    if length.unit == "words":
+        return source.words
+    return np.fromiter(map(length.cost, source.texts), np.intp, len(source))

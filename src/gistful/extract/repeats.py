@@ -1,29 +1,50 @@
 """Whether a sentence says again what a summary already says."""
 
+from collections import defaultdict
+
 from gistful.text import stem, stop_words, tokenize
 
-_NEAR = 0.8
+_OVERLAP = 0.75  # of the shorter sentence's stems
+_FEWEST = 4  # stems in common, unless neither sentence has any others
+_RECENT = 8  # sentences to compare for each stem, which keeps a long summary's cost linear
 
 
 class Repeats:
-    """The sentences of a summary so far. `sentence in repeats` asks if one would repeat them."""
+    """The sentences of a summary so far. `sentence in repeats` asks if one would repeat them.
+
+    A sentence repeats another that has the same words, or most of the same stems but stop words.
+    """
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._said: list[tuple[str, frozenset[str]]] = []
+        self._wordings: set[str] = set()
+        self._by_stem: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
+        self._last: tuple[str, str, frozenset[str]] = ("", "", frozenset())
 
     def add(self, sentence: str) -> None:
-        self._said.append(self._key(sentence))
+        wording, stems = self._read(sentence)
+        self._wordings.add(wording)
+        for one in stems:
+            self._by_stem[one].append(stems)
+
+    def has_exactly(self, sentence: str) -> bool:
+        """Whether these very words have been said, case and punctuation apart."""
+        return self._read(sentence)[0] in self._wordings
 
     def __contains__(self, sentence: str) -> bool:
-        exact, terms = self._key(sentence)
-        return any(
-            exact == other or len(terms & others) > _NEAR * len(terms | others)
-            for other, others in self._said
-        )
+        wording, stems = self._read(sentence)
+        if wording in self._wordings:
+            return True
+        for one in self._by_stem.keys() & stems:
+            for said in self._by_stem[one][-_RECENT:]:
+                needed = max(_FEWEST, _OVERLAP * min(len(stems), len(said)))
+                if len(stems & said) >= needed or stems == said:
+                    return True
+        return False
 
-    def _key(self, sentence: str) -> tuple[str, frozenset[str]]:
-        tokens = tokenize(sentence)
-        stop = stop_words(self._language)
-        content = [token for token in tokens if token not in stop]
-        return " ".join(tokens) or sentence, frozenset(stem(content, self._language))
+    def _read(self, sentence: str) -> tuple[str, frozenset[str]]:
+        if sentence != self._last[0]:  # callers ask about a sentence, and then add it
+            tokens = tokenize(sentence)
+            content = stem(set(tokens) - stop_words(self._language), self._language)
+            self._last = sentence, " ".join(tokens) or sentence, frozenset(content)
+        return self._last[1:]

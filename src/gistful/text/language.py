@@ -1,5 +1,6 @@
 """Which language a text is in."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -7,15 +8,32 @@ import eldc
 
 from gistful.text.words import encodable
 
-_SAMPLE = 300  # characters from each of a long text's start, middle and end
+_SAMPLE = 100  # characters from each of three places in a text, at the first look
+_UNKNOWN_BELOW = 0.5  # a language that the detector lacks gets a low score for its nearest
+_CLOSE = 0.2
 
 
 def detect_language(text: str) -> str:
-    """An ISO 639-1 code, or "und" if the text gives no clue."""
-    if len(text) > 3 * _SAMPLE:
-        starts = (len(text) * sixths // 6 - _SAMPLE // 2 for sixths in (1, 3, 5))
-        text = " ".join(text[start : start + _SAMPLE] for start in starts)
-    return _detector().detect(encodable(text).replace("\0", " "))
+    """An ISO 639-1 code, or "und". A few words that may well be English are taken to be."""
+    guess = _guess(text, _SAMPLE)
+    if not (guess.reliable and guess.language == "en"):
+        guess = _guess(text, 10 * _SAMPLE)
+    best = guess.scores.get(guess.language, 0.0)
+    if len(text) < _SAMPLE and not guess.reliable and guess.scores.get("en", -1) > best - _CLOSE:
+        return "en"
+    return guess.language if guess.reliable or best >= _UNKNOWN_BELOW else "und"
+
+
+def base_language(tag: str) -> str:
+    """The language of a tag such as "pt-BR" or "en_US"."""
+    return re.split("[-_]", encodable(tag).strip().lower(), maxsplit=1)[0]
+
+
+def _guess(text: str, size: int) -> Any:
+    if len(text) > 3 * size:
+        starts = (len(text) * sixths // 6 - size // 2 for sixths in (1, 3, 5))
+        text = " ".join([text[start : start + size] for start in starts])
+    return _detector().detect_details(encodable(text).replace("\0", " "))
 
 
 @cache

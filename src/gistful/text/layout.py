@@ -1,19 +1,160 @@
-"""The structure of plain text."""
+"""The structure of plain text: paragraphs, headings, list items and speakers' turns."""
 
 import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
 
 from gistful.document import Block
+from gistful.text.lines import Line, is_broken, line_groups, wraps
+from gistful.text.speakers import Label, find_labels
+from gistful.text.words import count_words
 
-_LINE = re.compile(r"\S[^\n]*")
-_SPEAKER = re.compile(r"([#A-Z][^:\n]{0,40}): ")
+Kind = Literal["paragraph", "heading", "item", "row", "caption"]
+
+_MARKUP = re.compile(
+    r"""(?P<rule>[-=_*~#+|:·•. ]{3,}$)
+      | (?P<heading>(?:\#{1,6}\s+|=+\s*(?=.*=$)))
+      | (?P<item>(?:[•◦▪▫‣●○■□►▶✓✔・]\s*|(?:[-*+–·]|\d\d?[.)]|[a-z]\)|\((?:\d\d?|[A-Za-z]|[ivx]+)\))\s+)
+            (?:\[[ xX]\]\s+)?(?=\S))
+      | (?P<row>(?=\|.*\|$))
+      | (?P<caption>(?=(?:Figure|Fig\.|Table|Photo|Image)\ ?[\d.]{0,5}(?::|(?<=\d\.))\s))""",
+    re.VERBOSE,
+)
+_HEADING_WORDS = 16
+_HEADINGS_IN_A_ROW = 3  # more short lines than this are a list
+_PAGE_WIDTH = 50  # a line this long may run on after a blank one
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A block whose last line and kind may yet change."""
+
+    start: int
+    end: int
+    last: Line
+    kind: Kind = "paragraph"
+    speaker: str | None = None
+    lines: int = 1
 
 
 def paragraphs(text: str) -> tuple[Block, ...]:
-    """The text's paragraphs, headings, list items and speakers' turns."""
-    lines = list(_LINE.finditer(text))
-    turns = [_SPEAKER.match(line[0]) for line in lines]
-    transcript = len(lines) > 2 and sum(map(bool, turns)) > 0.8 * len(lines)
-    return tuple(
-        Block(*line.span(), speaker=turn[1] if transcript and turn else None)
-        for line, turn in zip(lines, turns, strict=True)
+    """The text's blocks in order. Bullets, heading marks, times and ruled lines lie outside them.
+
+    A block with a speaker opens with "<speaker>: " only if the text has just that at its start.
+    """
+    groups = list(line_groups(text))
+    drafts = _draft(groups, find_labels([line for group in groups for line in group]))
+    if not drafts:  # nothing but ruled lines
+        return tuple(Block(group[0].start, group[-1].end) for group in groups)
+    if len(drafts) > 1:
+        _find_headings(drafts)
+    blocks = []
+    speaker = None
+    for draft in drafts:
+        speaker = None if draft.kind == "heading" else draft.speaker or speaker
+        is_direction = text[draft.start : draft.start + 1] in "([" and not draft.speaker
+        blocks.append(
+            Block(draft.start, draft.end, draft.kind, None, None if is_direction else speaker)
+        )
+    return tuple(blocks)
+
+
+def _draft(groups: list[list[Line]], labels: dict[int, Label]) -> list[_Draft]:
+    """Join the lines that go on from others."""
+    drafts: list[_Draft] = []
+    current = None  # the draft that the next line may go on from
+    for group in groups:
+        going_on = wraps(group)
+        if current and len(current.last.text) >= _PAGE_WIDTH and group[0].text[0].islower():
+            going_on[0] = is_broken(current.last, group[0]) and not current.last.text.islower()
+        for line, goes_on in zip(group, going_on, strict=True):
+            label = labels.get(line.start)
+            markup = None if label else _MARKUP.match(line.text)
+            if markup and current and goes_on and _is_mid_sentence(markup, current):
+                markup = None
+            if markup and markup["rule"]:
+                if current and current.lines == 1 and line is not group[0] and _is_title(current):
+                    current.kind = "heading"
+                current = None
+            elif current and current.start == current.end and not label:  # a name on its own line
+                current.start, current.end, current.last = line.start, line.end, line
+            elif current and goes_on and not (label or markup):
+                current.end, current.last = line.end, line
+                current.lines += 1
+            else:
+                drafts.append(_open(line, label, markup))
+                current = None if drafts[-1].kind in ("heading", "row") else drafts[-1]
+    return [draft for draft in drafts if draft.start < draft.end]
+
+
+def _open(line: Line, label: Label | None, markup: re.Match[str] | None) -> _Draft:
+    draft = _Draft(line.start, line.end, line)
+    if label:
+        draft.speaker = label.speaker
+        if not line.text.startswith(f"{label.speaker}: "):
+            draft.start += label.size
+    elif markup:
+        draft.kind = markup.lastgroup  # type: ignore[assignment]
+        draft.start += markup.end()
+        if draft.kind == "heading":
+            draft.end = line.start + len(line.text.rstrip("= "))
+    elif line.text.count("\t") > 1:
+        draft.kind = "row"
+    return draft
+
+
+def _is_mid_sentence(markup: re.Match[str], current: _Draft) -> bool:
+    """Whether wrapping has merely brought a dash or a number to the start of a line."""
+    return (
+        markup.lastgroup in ("item", "caption")
+        and current.kind != "item"
+        and current.last.text[-1].isalpha()
+        and markup[0][:1] in ("", "-", "–", "(", *"123456789")
+        and len(current.last.text) >= _PAGE_WIDTH
+    )
+
+
+def _find_headings(drafts: list[_Draft]) -> None:
+    """A short line with no stop is a heading if prose or a list follows it."""
+    cased = any(draft.last.text[0].isupper() for draft in drafts)
+    capitals_stand_out = sum(draft.last.text.isupper() for draft in drafts) * 2 < len(drafts)
+
+    def may_be_heading(draft: _Draft) -> bool:
+        text = draft.last.text
+        if draft.last.stopped and not (capitals_stand_out and text.isupper() and text[-1] == "."):
+            return False
+        is_numbered = draft.kind == "item" and text[0].isdigit()
+        return (
+            (draft.kind == "paragraph" or is_numbered)
+            and not (draft.speaker or (cased and text[0].islower()))
+            and _is_title(draft)
+        )
+
+    waiting: list[_Draft] = []
+    for short, run in groupby(drafts, may_be_heading):
+        if short:
+            waiting = list(run)
+            continue
+        following = next(run)
+        is_body = following.last.stopped or following.kind != "paragraph" or following.speaker
+        if is_body or following.end - following.start > 150:
+            _promote(waiting)
+
+
+def _promote(run: list[_Draft]) -> None:
+    """Make headings of short lines, unless they are a list."""
+    if len(run) <= _HEADINGS_IN_A_ROW and sum(draft.kind == "item" for draft in run) <= 1:
+        for draft in run:
+            draft.kind = "heading"
+
+
+def _is_title(draft: _Draft) -> bool:
+    text = draft.last.text
+    most = 5 if text[-1] in ":：" else _HEADING_WORDS
+    return (
+        draft.lines == 1
+        and len(text) < 130
+        and text[-1] not in ",;，"
+        and count_words(text) <= most
     )

@@ -1,37 +1,47 @@
 """Sentences, with their offsets."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-import sentencex
+from collections.abc import Iterable
 
 from gistful.document import Block
 from gistful.text.layout import paragraphs
-from gistful.text.words import encodable, is_unspaced
+from gistful.text.runs import SHORTEST_RUN, divide_run
+from gistful.text.stops import sentence_breaks
+from gistful.text.words import is_unspaced
+
+_PLAUSIBLE = 300  # characters: so short a span, with a stop at its end, needs no second look
 
 
 def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
-    """Where each sentence starts and ends."""
-    return [span for spans in split_blocks(text, paragraphs(text), language) for span in spans]
+    """Where each sentence starts and ends. Bullets and speakers' names lie outside them."""
+    return [span for block in paragraphs(text) for span in split_block(text, block, language)]
 
 
-def split_blocks(
-    text: str, blocks: Sequence[Block], language: str
-) -> Iterator[list[tuple[int, int]]]:
-    """The sentences of each block."""
-    for block in blocks:
-        start = block.start + (len(block.speaker) + 2 if block.speaker else 0)
-        spans = []
-        piece = encodable(text[start : block.end])
-        for found in sentencex.get_sentence_boundaries(language, piece):
-            if sentence := found["text"].strip():
-                end = start + found["start_index"] + len(found["text"].rstrip())
-                spans.append((end - len(sentence), end))
-        yield spans
+def split_block(text: str, block: Block, language: str) -> list[tuple[int, int]]:
+    """The sentences of one block."""
+    content = text[block.start : block.end].rstrip()
+    end = block.start + len(content)
+    if block.speaker and content.startswith(label := f"{block.speaker}:"):
+        content = content[len(label) :]
+    start = end - len(content.lstrip())
+    spans: list[tuple[int, int]] = []
+    if block.kind != "heading":
+        for last, following in sentence_breaks(text, start, end, language):
+            if last - start > _PLAUSIBLE:
+                spans += divide_run(text, start, last)
+            else:
+                spans.append((start, last))
+            start = following
+    if end - start > SHORTEST_RUN and (end - start > _PLAUSIBLE or text[end - 1] != "."):
+        spans += divide_run(text, start, end)
+    elif start < end:
+        spans.append((start, end))
+    return spans
 
 
 def join_sentences(sentences: Iterable[str]) -> str:
     """Running prose: a space between sentences, except after Chinese and Japanese stops."""
-    parts = []
+    parts: list[str] = []
     for sentence in sentences:
-        parts += sentence, "" if sentence[-1:] in "。！？」』" and is_unspaced(sentence) else " "
+        closed = sentence.rstrip("”’）").endswith(tuple("。！？」』")) and is_unspaced(sentence)
+        parts += sentence, "" if closed else " "
     return "".join(parts[:-1])

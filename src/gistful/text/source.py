@@ -6,11 +6,11 @@ import numpy as np
 
 from gistful.document import Document
 from gistful.summary import Span
-from gistful.text.language import detect_language
+from gistful.text.language import base_language, detect_language
 from gistful.text.layout import paragraphs
 from gistful.text.lazy import lazy
 from gistful.text.matrix import Floats, SparseMatrix
-from gistful.text.sentences import split_blocks
+from gistful.text.sentences import split_block
 from gistful.text.tokens import Tokens
 from gistful.text.words import count_words, is_unspaced
 
@@ -27,7 +27,7 @@ class Source:
 
     def __init__(self, documents: Sequence[Document], language: str | None = None) -> None:
         self.documents = tuple(documents)
-        self.language = language or _language_of(self.documents)
+        self.language = base_language(language or _language_of(self.documents))
         self.bodies: list[str] = []
         self.speakers: list[str | None] = []
         starts: list[int] = []
@@ -37,9 +37,9 @@ class Source:
         section = -1
         for number, document in enumerate(self.documents):
             text = document.text
-            blocks = document.blocks or paragraphs(text)
             first = len(sizes)
-            for block, spans in zip(blocks, split_blocks(text, blocks, self.language), strict=True):
+            for block in document.blocks or paragraphs(text):
+                spans = split_block(text, block, self.language)
                 if not spans:
                     continue
                 section += block.kind == "heading" or len(sizes) == first

@@ -1,7 +1,7 @@
 """Stems and stop words, by language. A language that has none keeps its words as they are."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 import Stemmer
@@ -23,18 +23,39 @@ _ENGLISH = """
     ah eh er erm hm hmm huh mhm mm oh ok okay uh um yeah yep yes gonna gotta wanna
 """
 
-_local = threading.local()  # a stemmer must not be shared between threads
+_NEAREST = {"ms": "id", "nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
+_REMEMBERED, _LONGEST_REMEMBERED = 100_000, 30
 
 
-def stem(tokens: Sequence[str], language: str) -> list[str]:
+class _Stems(dict[str, str]):
+    """Remembers the stems of words, for looking one up is ten times as fast as finding it."""
+
+    def __init__(self, language: str) -> None:
+        self._stemmer = Stemmer.Stemmer(_NEAREST.get(language, language), 0)
+        self._lock = threading.Lock()  # a stemmer serves one thread at a time
+
+    def __missing__(self, word: str) -> str:
+        with self._lock:
+            found: str = self._stemmer.stemWord(word) or word
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        if len(word) <= _LONGEST_REMEMBERED:
+            self[word] = found
+        return found
+
+
+def stem(tokens: Iterable[str], language: str) -> list[str]:
     """The Snowball stem of each token."""
-    if getattr(_local, "language", None) != language:
-        try:
-            _local.stemmer = Stemmer.Stemmer(language, 0)
-        except (KeyError, UnicodeError):
-            _local.stemmer = None
-        _local.language = language
-    return _local.stemmer.stemWords(tokens) if _local.stemmer else list(tokens)
+    stems = _stems(language)
+    return list(tokens if stems is None else map(stems.__getitem__, tokens))
+
+
+@lru_cache(maxsize=16)
+def _stems(language: str) -> _Stems | None:
+    try:
+        return _Stems(language)
+    except (KeyError, UnicodeError):
+        return None
 
 
 @lru_cache(maxsize=128)

@@ -1,0 +1,88 @@
+"""Graphs of sentences, held as products of sparse matrices and never edge by edge."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistful.text import SparseMatrix
+from gistful.text.matrix import Floats, Integers
+
+SMALL = 120
+"""Up to so many sentences, dense algebra is faster than iterating."""
+
+_JUMP = 0.15  # the chance that the walk leaves the edges
+_QUERY_JUMP = 0.85  # the same with a query, which Otterbacher et al. (2005) found should be high
+_TOLERANCE = 1e-7
+
+
+def pagerank(
+    left: SparseMatrix,
+    right: Floats,
+    focus: Floats | None,
+    scales: Sequence[Floats] = (),
+) -> Floats:
+    """PageRank, where the edge from i to j weighs row i of `left` times row j of `right`.
+
+    `right` holds other values for the same entries. With `scales`, each edge is multiplied by the
+    sum of `scale[i] * scale[j]` over them. No sentence votes for itself. Jumps land in proportion
+    to `focus`, or evenly.
+    """
+    size = left.shape[0]
+    if not size:
+        return np.zeros(0)
+    jump, landing = (_JUMP, np.ones(size)) if focus is None else (_QUERY_JUMP, focus)
+    solve = _solve if size <= SMALL else _iterate
+    return solve(left, right, scales, 1 - jump, landing)
+
+
+def _solve(
+    left: SparseMatrix, right: Floats, scales: Sequence[Floats], follow: float, landing: Floats
+) -> Floats:
+    edges = left.dense() @ left.with_values(right).dense().T
+    if len(scales):
+        edges *= np.transpose(scales) @ scales
+    diagonal = edges.ravel()[:: len(edges) + 1]
+    diagonal[:] = 0
+    edges *= -follow / np.maximum(edges.sum(axis=1, keepdims=True), 1e-12)
+    diagonal[:] = 1
+    return np.linalg.solve(edges.T, landing).round(10)  # so that equals tie
+
+
+def _iterate(
+    left: SparseMatrix, right: Floats, scales: Sequence[Floats], follow: float, landing: Floats
+) -> Floats:
+    shared = left.column_sizes().take(left.columns) > 1  # the other stems make no edges
+    givers, takers = left.where(shared), left.with_values(right).where(shared)
+    to_itself = givers.sum_by_row(givers.values * takers.values)
+
+    def flow(source: SparseMatrix, target: SparseMatrix, amounts: Floats) -> Floats:
+        def unscaled(vector: Floats) -> Floats:
+            return target.dot(source.transpose_dot(vector)) - to_itself * vector
+
+        if not len(scales):
+            return unscaled(amounts)
+        return np.sum([scale * unscaled(scale * amounts) for scale in scales], axis=0)
+
+    degrees = flow(takers, givers, np.ones(len(landing)))
+    share = follow / np.where(degrees > 1e-12, degrees, np.inf)
+    # Starting near the answer saves the many steps in which its total would build up.
+    linked = degrees > 1e-12
+    scores = np.where(linked, landing / (1 - follow), landing)
+    for _ in range(200):
+        previous, scores = scores, landing + flow(givers, takers, share * scores)
+        if np.abs(scores - previous).sum() < _TOLERANCE * scores.sum():
+            break
+    return scores
+
+
+def products_with_higher(
+    matrix: SparseMatrix, levels: Integers, others: SparseMatrix, other_levels: Integers
+) -> Floats:
+    """For each row, the sum of its products with the rows of `others` that have a higher level."""
+    height = max(levels.max(initial=0), other_levels.max(initial=0)) + 1
+    keys = others.columns * height + other_levels.take(others.rows)
+    order = keys.argsort(kind="stable")
+    keys, totals = keys[order], np.concatenate([[0], others.values[order].cumsum()])
+    first = keys.searchsorted(matrix.columns * height + levels.take(matrix.rows), "right")
+    last = np.bincount(others.columns, minlength=matrix.shape[1]).cumsum().take(matrix.columns)
+    return matrix.sum_by_row(matrix.values * (totals[last] - totals[first])).round(9)

@@ -1,0 +1,94 @@
+"""Lines of plain text, and which of their breaks are only wrapping."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from gistful.text.stops import CLOSERS, STOPS
+
+_WIDEST, _NARROWEST = 200, 24  # columns at which text may have been wrapped
+_FULL = 0.75
+_ENDINGS = tuple(STOPS)
+_OPENERS = frozenset(["The", "This", "These", "There", "A", "An", "It", "In", "On", "We", "I", "Our", "At", "As", "After"])
+_NEVER_LAST = frozenset(["a", "an", "the", "of", "to", "and", "or", "but", "for", "with", "by", "from", "at", "that", "as", "than"])
+
+
+class Line(NamedTuple):
+    """A line less the white space at its ends. `stopped`: it ends as a sentence does."""
+
+    start: int
+    end: int
+    text: str
+    stopped: bool
+
+
+def line_groups(text: str) -> Iterator[list[Line]]:
+    """The runs of lines between blank ones."""
+    group: list[Line] = []
+    offset = int(text.startswith("\ufeff"))
+    for raw in text[offset:].splitlines(keepends=True):
+        if line := raw.strip():
+            start = offset + raw.find(line[0])
+            group.append(Line(start, start + len(line), line, is_stopped(line)))
+        elif group:
+            yield group
+            group = []
+        offset += len(raw)
+    if group:
+        yield group
+
+
+def is_stopped(text: str) -> bool:
+    """Whether a text ends with a stop, quotation marks and brackets apart."""
+    return text.rstrip(CLOSERS + " “*_").endswith(_ENDINGS)
+
+
+def wraps(group: Sequence[Line]) -> list[bool]:
+    """For each line, whether it goes on from the line before."""
+    if len(group) == 1:
+        return [False]
+    width = _wrap_width(group)
+    punctuated = sum(line.stopped for line in group) * 5 >= len(group)
+    going_on = [False]
+    for line, following in pairwise(group):
+        full = _is_full(line, following, width)
+        if line.stopped:
+            going_on.append(full)
+        elif full:
+            is_title = len(going_on) == 1 and following.text.split(None, 1)[0] in _OPENERS
+            going_on.append(not is_title or _is_unfinished(line))
+        else:
+            going_on.append(punctuated and is_broken(line, following))
+    return going_on
+
+
+def is_broken(line: Line, following: Line) -> bool:
+    """Whether the words themselves show that a sentence runs over a line break."""
+    if line.stopped or line.text.endswith(":"):
+        return False
+    if following.text[0].islower():
+        return len(line.text) >= _NARROWEST or _is_unfinished(line)
+    return _is_unfinished(line) and len(line.text) >= _NARROWEST
+
+
+def _is_unfinished(line: Line) -> bool:
+    return line.text[-1] in ",，、(" or line.text.rsplit(None, 1)[-1] in _NEVER_LAST
+
+
+def _is_full(line: Line, following: Line, width: int) -> bool:
+    next_word = following.text[:20].partition(" ")[0]
+    return width > 0 and len(line.text) + 1 + len(next_word) > _FULL * width
+
+
+def _wrap_width(group: Sequence[Line]) -> int:
+    """The width at which the lines were wrapped, or 0 if they were not."""
+    width = sorted(len(line.text) for line in group)[len(group) * 9 // 10]
+    if not _NARROWEST <= width <= _WIDEST:
+        return 0
+    unstopped = [pair for pair in pairwise(group) if not pair[0].stopped]
+    full = [pair for pair in unstopped if _is_full(*pair, width)]
+    if len(full) * 2 <= len(unstopped):
+        return 0
+    # A list whose entries are about as long as each other has capitals, and no stop at its end.
+    is_list = all(line.text[0].isupper() and not line.text.isupper() for _, line in full)
+    return 0 if is_list and (len(full) > 3 or not group[-1].stopped) else width
