@@ -8,6 +8,8 @@ from typing import Literal
 MAX_CHARACTERS = 50_000_000
 """The most text that one call accepts: about fifty long books."""
 
+Kind = Literal["paragraph", "heading", "item", "row", "caption", "note"]
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -15,7 +17,7 @@ class Block:
 
     start: int
     end: int
-    kind: Literal["paragraph", "heading", "item", "row", "caption"] = "paragraph"
+    kind: Kind = "paragraph"
     where: str | None = None
     speaker: str | None = None  # the block's text then opens with "<speaker>: "
 
