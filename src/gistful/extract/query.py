@@ -5,11 +5,13 @@ import numpy as np
 from gistful.extract.ranker import Scores
 from gistful.text import Source, tokenize
 from gistful.text.matrix import Floats, Integers
+from gistful.text.words import word_set
 
 # Words that ask for a summary without saying of what.
-_REQUESTS = frozenset(
-    ["summarize", "summarise", "summary", "describe", "explain", "tell", "discuss", "discussed", "discussing", "discussion", "discussions", "talk", "talked", "talking", "mention", "mentioned", "think", "thought", "regarding", "concerning", "please"]
-)
+_REQUESTS = word_set("""
+    summarize summarise summary describe explain tell discuss discussed discussing discussion
+    discussions talk talked talking mention mentioned think thought regarding concerning please
+""")
 _NAMED_SPEAKER = 0.5  # what a sentence gains when the query names its speaker
 _METHOD_SHARE = 0.3  # how much a method's own order counts among sentences that match
 

@@ -14,13 +14,15 @@ Kind = Literal["paragraph", "heading", "item", "row", "caption"]
 
 _MARKUP = re.compile(
     r"""(?P<rule>[-=_*~#+|:·•. ]{3,}$)
-      | (?P<heading>(?:\#{1,6}\s+|=+\s*(?=.*=$)))
-      | (?P<item>(?:[•◦▪▫‣●○■□►▶✓✔・]\s*|(?:[-*+–·]|\d\d?[.)]|[a-z]\)|\((?:\d\d?|[A-Za-z]|[ivx]+)\))\s+)
+      | (?P<heading>(?:\#{1,6}\s+|=+\s+|=++(?=.*=$)))
+      | (?P<item>(?:[•◦▪▫‣●○■□►▶✓✔・]\s*
+            | (?:[-*+–·]|\d\d?[.)]|[a-z]\)|\((?:\d\d?|[A-Za-z]|[ivx]+)\))\s+)
             (?:\[[ xX]\]\s+)?(?=\S))
       | (?P<row>(?=\|.*\|$))
       | (?P<caption>(?=(?:Figure|Fig\.|Table|Photo|Image)\ ?[\d.]{0,5}(?::|(?<=\d\.))\s))""",
     re.VERBOSE,
 )
+_INNER_STOP = re.compile(r"[a-z'’]{4}[.!] \S|。")
 _HEADING_WORDS = 16
 _HEADINGS_IN_A_ROW = 3  # more short lines than this are a list
 _PAGE_WIDTH = 50  # a line this long may run on after a blank one
@@ -32,10 +34,11 @@ class _Draft:
 
     start: int
     end: int
+    first: Line
     last: Line
+    after_blank: bool
     kind: Kind = "paragraph"
     speaker: str | None = None
-    lines: int = 1
 
 
 def paragraphs(text: str) -> tuple[Block, ...]:
@@ -74,22 +77,23 @@ def _draft(groups: list[list[Line]], labels: dict[int, Label]) -> list[_Draft]:
             if markup and current and goes_on and _is_mid_sentence(markup, current):
                 markup = None
             if markup and markup["rule"]:
-                if current and current.lines == 1 and line is not group[0] and _is_title(current):
+                if current and line is not group[0] and _is_title(current):
                     current.kind = "heading"
                 current = None
             elif current and current.start == current.end and not label:  # a name on its own line
                 current.start, current.end, current.last = line.start, line.end, line
-            elif current and goes_on and not (label or markup):
+            elif current and (goes_on or _hangs(line, current, group)) and not (label or markup):
                 current.end, current.last = line.end, line
-                current.lines += 1
             else:
-                drafts.append(_open(line, label, markup))
+                drafts.append(_open(line, label, markup, after_blank=line is group[0]))
                 current = None if drafts[-1].kind in ("heading", "row") else drafts[-1]
     return [draft for draft in drafts if draft.start < draft.end]
 
 
-def _open(line: Line, label: Label | None, markup: re.Match[str] | None) -> _Draft:
-    draft = _Draft(line.start, line.end, line)
+def _open(
+    line: Line, label: Label | None, markup: re.Match[str] | None, after_blank: bool
+) -> _Draft:
+    draft = _Draft(line.start, line.end, line, line, after_blank)
     if label:
         draft.speaker = label.speaker
         if not line.text.startswith(f"{label.speaker}: "):
@@ -102,6 +106,12 @@ def _open(line: Line, label: Label | None, markup: re.Match[str] | None) -> _Dra
     elif line.text.count("\t") > 1:
         draft.kind = "row"
     return draft
+
+
+def _hangs(line: Line, current: _Draft, group: list[Line]) -> bool:
+    """Whether a line is indented under the item or turn that it belongs to."""
+    has_marker = current.kind == "item" or current.speaker is not None
+    return has_marker and line is not group[0] and line.indent > current.first.indent
 
 
 def _is_mid_sentence(markup: re.Match[str], current: _Draft) -> bool:
@@ -122,9 +132,10 @@ def _find_headings(drafts: list[_Draft]) -> None:
 
     def may_be_heading(draft: _Draft) -> bool:
         text = draft.last.text
-        if draft.last.stopped and not (capitals_stand_out and text.isupper() and text[-1] == "."):
+        is_banner = capitals_stand_out and draft.after_blank and text[-1] == "." and text.isupper()
+        if draft.last.stopped and not is_banner:
             return False
-        is_numbered = draft.kind == "item" and text[0].isdigit()
+        is_numbered = draft.kind == "item" and draft.after_blank and text[0].isdigit()
         return (
             (draft.kind == "paragraph" or is_numbered)
             and not (draft.speaker or (cased and text[0].islower()))
@@ -138,7 +149,8 @@ def _find_headings(drafts: list[_Draft]) -> None:
             continue
         following = next(run)
         is_body = following.last.stopped or following.kind != "paragraph" or following.speaker
-        if is_body or following.end - following.start > 150:
+        is_list = waiting and waiting[-1].kind == following.kind == "item"
+        if not is_list and (is_body or following.end - following.start > 150):
             _promote(waiting)
 
 
@@ -151,10 +163,7 @@ def _promote(run: list[_Draft]) -> None:
 
 def _is_title(draft: _Draft) -> bool:
     text = draft.last.text
+    if draft.first is not draft.last or len(text) > 130 or text[-1] in ",;，-":
+        return False
     most = 5 if text[-1] in ":：" else _HEADING_WORDS
-    return (
-        draft.lines == 1
-        and len(text) < 130
-        and text[-1] not in ",;，"
-        and count_words(text) <= most
-    )
+    return count_words(text) <= most and not _INNER_STOP.search(text)

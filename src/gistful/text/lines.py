@@ -5,12 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gistful.text.stops import CLOSERS, STOPS
+from gistful.text.words import word_set
 
 _WIDEST, _NARROWEST = 200, 24  # columns at which text may have been wrapped
 _FULL = 0.75
 _ENDINGS = tuple(STOPS)
-_OPENERS = frozenset(["The", "This", "These", "There", "A", "An", "It", "In", "On", "We", "I", "Our", "At", "As", "After"])
-_NEVER_LAST = frozenset(["a", "an", "the", "of", "to", "and", "or", "but", "for", "with", "by", "from", "at", "that", "as", "than"])
+_OPENERS = word_set("The This These There A An It In On We I Our At As After")
+_NEVER_LAST = word_set("a an the of to and or but for with by from at that as than")
 
 
 class Line(NamedTuple):
@@ -19,6 +20,7 @@ class Line(NamedTuple):
     start: int
     end: int
     text: str
+    indent: int
     stopped: bool
 
 
@@ -28,8 +30,9 @@ def line_groups(text: str) -> Iterator[list[Line]]:
     offset = int(text.startswith("\ufeff"))
     for raw in text[offset:].splitlines(keepends=True):
         if line := raw.strip():
-            start = offset + raw.find(line[0])
-            group.append(Line(start, start + len(line), line, is_stopped(line)))
+            indent = raw.find(line[0])
+            start = offset + indent
+            group.append(Line(start, start + len(line), line, indent, is_stopped(line)))
         elif group:
             yield group
             group = []
@@ -49,6 +52,7 @@ def wraps(group: Sequence[Line]) -> list[bool]:
         return [False]
     width = _wrap_width(group)
     punctuated = sum(line.stopped for line in group) * 5 >= len(group)
+    is_prose = group[0].text[0].isupper() and group[-1].stopped
     going_on = [False]
     for line, following in pairwise(group):
         full = _is_full(line, following, width)
@@ -57,6 +61,8 @@ def wraps(group: Sequence[Line]) -> list[bool]:
         elif full:
             is_title = len(going_on) == 1 and following.text.split(None, 1)[0] in _OPENERS
             going_on.append(not is_title or _is_unfinished(line))
+        elif is_prose and following.text.split(None, 1)[0].islower():
+            going_on.append(True)
         else:
             going_on.append(punctuated and is_broken(line, following))
     return going_on
@@ -89,6 +95,8 @@ def _wrap_width(group: Sequence[Line]) -> int:
     full = [pair for pair in unstopped if _is_full(*pair, width)]
     if len(full) * 2 <= len(unstopped):
         return 0
-    # A list whose entries are about as long as each other has capitals, and no stop at its end.
-    is_list = all(line.text[0].isupper() and not line.text.isupper() for _, line in full)
-    return 0 if is_list and (len(full) > 3 or not group[-1].stopped) else width
+    # A list's entries may happen to be as long as each other, but it has no stop at its end.
+    capitals = all(line.text[0].isupper() and not line.text.isupper() for _, line in full)
+    if group[-1].stopped:
+        return 0 if capitals and len(full) > 3 else width
+    return 0 if capitals or (len(full) <= 3 and width < 2 * _NARROWEST) else width

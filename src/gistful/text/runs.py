@@ -21,9 +21,9 @@ _SEAMS = [
     for seam in (
         r"(?<=;)\s+|(?<=；)\s*",
         r"(?<=[,:،])\s+|(?<=[，、])\s*",
-        r"(?<!\band)(?<!\bbut)(?<!\bso)(?<!okay)(?<!\bum)\s+(?=(?:okay|um|uh|now|anyway|but|so|then"
+        r"(?<!\band)(?<!\bbut)(?<!\bso)(?<!okay)(?<!\bum)(?<!\bnow)\s+(?=(?:okay|um|uh|anyway|but|so|then"
         r"|and (?:then|so|i|you|we|it|they|if|please))\s)",
-        r"(?<!\band)(?<!\bbut)(?<!\bso)\s+(?=(?:and|because|if|when|i|we)\s)",
+        r"(?<!\band)(?<!\bbut)(?<!\bso)(?<!\bnow)\s+(?=(?:and|because|if|when|i|we)\s)",
         r"\s+",
     )
 ]
@@ -45,17 +45,18 @@ def divide_run(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     if size > longest:
         piece = round(piece / scale)
         while end - start > piece:
-            cut = _seam(text, start + piece // 3, min(start + piece, end - piece // 4))
-            if cut is None and unspaced:
-                cut = _SPACE.match(text, start + piece // 2)
-                last, following = cut.span() if cut else (start + piece // 2,) * 2
-            elif cut := cut or _SPACE.search(text, start + piece // 3, end):
-                last, following = cut.span()
+            low, high = start + piece // 3, min(start + piece, end - piece // 4)
+            if seam := _seam(text, low, high) or _SPACE.search(
+                text, high, high if unspaced else end
+            ):
+                last, following = seam.span()
+            elif unspaced:
+                last = following = high
             else:
                 break
             yield start, start + len(text[start:last].rstrip())
-            rest = _SPACE.match(text, following)
-            start = rest.end() if rest else following
+            space = _SPACE.match(text, following)
+            start = space.end() if space else following
     yield start, end
 
 

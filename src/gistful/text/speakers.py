@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gistful.text.lines import Line
+from gistful.text.words import word_set
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[AaPp][Mm])?[\])]?"
 _LABEL = re.compile(
@@ -13,9 +14,12 @@ _LABEL = re.compile(
     (?:(?:\ +{_TIME})?(?:\ ?:(?:\s+|$)|：\s*)|\s+{_TIME}$)""",
     re.VERBOSE,
 )
-_NOT_PEOPLE = frozenset(
-    ["abstract", "action", "address", "author", "background", "bcc", "caption", "caution", "cc", "chapter", "conclusion", "cons", "date", "definition", "description", "email", "error", "example", "fig", "figure", "from", "hint", "image", "important", "info", "input", "item", "method", "methods", "name", "nb", "note", "notes", "objective", "output", "phone", "photo", "pros", "ps", "result", "results", "rule", "section", "sent", "source", "status", "step", "subject", "summary", "table", "time", "tip", "title", "to", "update", "warning"]
-)
+_NOT_PEOPLE = word_set("""
+    abstract action address author background bcc caption caution cc chapter conclusion cons date
+    definition description email error example fig figure from hint image important info input item
+    method methods name nb note notes objective output phone photo pros ps result results rule
+    section sent source status step subject summary table time tip title to update warning
+""")
 _SHARE = 0.3  # of a transcript's paragraphs, at least so many open with a name
 
 

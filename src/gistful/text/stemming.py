@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import Stemmer
 
-from gistful.text.words import tokenize
+from gistful.text.words import tokenize, word_set
 
 # The common lists drop words that carry meaning, such as "not", "bill", "fire" and "problem".
-_ENGLISH = """
+_ENGLISH = word_set("""
     a about above after again against all also although am among an and another any are as at be
     because been before being below between both but by can could d did do does doing done down
     during each either else even ever every few for from further had has have having he her here
@@ -21,7 +21,7 @@ _ENGLISH = """
     will with within would yet you your yours yourself yourselves said say says
     n t ain aren ca couldn didn doesn don hadn hasn haven isn shouldn wasn weren wo wouldn
     ah eh er erm hm hmm huh mhm mm oh ok okay uh um yeah yep yes gonna gotta wanna
-"""
+""")
 
 _NEAREST = {"ms": "id", "nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _REMEMBERED, _LONGEST_REMEMBERED = 100_000, 30
@@ -62,7 +62,7 @@ def _stems(language: str) -> _Stems | None:
 def stop_words(language: str) -> frozenset[str]:
     """The tokens that say nothing of a text's subject."""
     if language == "en":
-        return frozenset(_ENGLISH.split())
+        return _ENGLISH
     import stopwordsiso  # slow to load, and English does without it
 
     entries = map(tokenize, stopwordsiso.stopwords(language))

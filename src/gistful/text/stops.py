@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gistful.text.abbreviations import ends_sentence
+from gistful.text.abbreviations import ends_sentence, ends_tokenized_sentence
 
 _ALWAYS = "。！？｡।॥؟۔։።፧။។"  # stops with no other use
 CLOSERS = "\"'”’»›)]）】」』"
@@ -11,6 +11,7 @@ STOPS = ".!?…" + _ALWAYS
 
 _PAIRS = {"(": ")", "（": "）", "“": "”", "„": "“”", "«": "»", "「": "」", "『": "』"}
 _QUOTATION = 240  # a quotation or bracket of up to so many characters is kept in one sentence
+_CLOSING_QUOTE = r'(?<=\S)"(?!\w)'
 _UP_TO_LAST_STOPS = f"(?<![{STOPS} ])(?=[{STOPS} '’]{{0,5}}%s)"
 
 
@@ -32,7 +33,7 @@ _MARK = re.compile(
           | \ [:;]-?[()DP](?!\w)
         )*+)
         (?P<space>\s*+)
-      | (?<=")(?<![^\s(\[—–-]")(?!\s)[^"]{{1,{_QUOTATION}}}{_UP_TO_LAST_STOPS % '(?<! )"'}
+      | (?<=")(?<![^\s(\[—–-]")(?!\s)[^"]{{1,{_QUOTATION}}}{_UP_TO_LAST_STOPS % _CLOSING_QUOTE}
       | (?<=`)`[^`]{{1,{_QUOTATION}}}?{_UP_TO_LAST_STOPS % "''"}
       | {"|".join(_enclosed(*pair) for pair in _PAIRS.items())}
     )""",
@@ -57,47 +58,55 @@ def sentence_breaks(text: str, start: int, end: int, language: str) -> Iterator[
             start = mark.end()
             yield start - 1, start
         elif kind and mark.end() < end and mark.start() > start:
-            last, following = mark.span("space")
-            quote = _LONE_QUOTE.match(text, following, end)
-            if quote and (quote.end() == end or _is_open(quote[1], text, start, last)):
-                last, following = quote.end(1), quote.end()
-            if following < end and _is_break(text, mark, start, following, language):
+            last, following = _gap(text, mark, start, end)
+            if following < end and _is_break(text, mark, start, last, following, language):
                 start = following
                 yield last, following
 
 
-def _is_open(quote: str, text: str, start: int, end: int) -> bool:
-    """In tokenized text, whether a quotation mark that stands alone has yet to be closed."""
-    return f" {text[max(start, end - 1_000) : end]}".count(f" {quote} ") % 2 == 1
+def _gap(text: str, mark: re.Match[str], start: int, end: int) -> tuple[int, int]:
+    """The space between two sentences, once a straight quotation mark has been given to one."""
+    last, following = mark.span("space")
+    if last == following and mark["closers"] == '"':  # He left."Why?" she asked.
+        previous = text.rfind('"', max(last - 1_000, 0), last - 1)
+        if previous < 0 or not text[previous + 1].isalnum():
+            return last - 1, last - 1
+    elif text[following] in "\"'" and (quote := _LONE_QUOTE.match(text, following, end)):
+        is_open = f" {text[max(start, last - 1_000) : last]}".count(f" {quote[1]} ") % 2
+        if is_open or quote.end() == end:  # ' it is late . ' he left .
+            return quote.end(1), quote.end()
+    return last, following
 
 
-def _is_break(text: str, mark: re.Match[str], start: int, following: int, language: str) -> bool:
+def _is_break(
+    text: str, mark: re.Match[str], start: int, last: int, following: int, language: str
+) -> bool:
     """Whether the sentence that began at `start` ends with this mark."""
-    position = mark.start()
-    stop, next_character = text[position], text[following]
-    if stop in _ALWAYS:
-        return not (mark["closers"] and next_character in "とっ、，")
-    if next_character in ",;:":
+    position, after_stops = mark.start(), mark.end("more")
+    stops, closers = text[position:after_stops], text[after_stops:last]
+    if stops[0] in _ALWAYS:
+        return not (closers and text[following] in "とっ、，")
+    if text[following] in ",;:":
         return False
     before = text[max(start, position - 30) : position].rsplit(None, 1)
     word = before[-1] if before else ""
-    if not mark["space"]:
+    if last == following:
         return _is_glued(text, position, word, language)
 
     next_word = _NEXT_WORD.match(text, following)[1]  # type: ignore[index]
     goes_on = next_word[:1].islower()
-    if stop == "…" or (stop == "." and "." in mark["more"]):
+    if "…" in stops or ".." in stops or ". . ." in stops:
         return next_word[:1].isupper() and next_word != "I"
-    if stop != ".":
-        if mark["closers"]:
+    if stops[0] != ".":
+        if closers:
             return not goes_on and not _ATTRIBUTION.match(text, following)
-        return not (
-            goes_on and word.istitle() and text.endswith("!", 0, mark.end("more"))
-        )  # Yahoo!
-    if mark["closers"] and next_word[:1].isupper() and mark["closers"] != ")":
+        return not (goes_on and stops == "!" and word.istitle())  # Yahoo! bought it.
+    if stops != "." or (closers not in ("", ")") and next_word[:1].isupper()):
         return True
     if len(before) == 1 and len(word) < 4 and (word.isdigit() or len(word) == 1):
         return False  # the number of an item, or an initial
+    if text[position - 1] == " ":
+        return ends_tokenized_sentence(word, next_word)
     opening = text[start : min(position, start + 60)]
     return ends_sentence(word, next_word, language, cased=not opening.islower())
 

@@ -23,6 +23,11 @@ _PIECE = 1 << 16
 _FOLDED = np.zeros(sys.maxunicode + 1, dtype="<u4")
 
 
+def word_set(words: str) -> frozenset[str]:
+    """A list of words written with spaces between them."""
+    return frozenset(words.split())
+
+
 def is_unspaced(text: str) -> bool:
     """Whether any of the text is in a script written without spaces."""
     return not text.isascii() and _UNSPACED_LETTER.search(text) is not None
