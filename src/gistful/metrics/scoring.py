@@ -56,12 +56,25 @@ def score(
 ) -> Scores:
     """`rouge`, with its settings already made."""
     texts, items = _pair_up(candidates, references)
+    if settings.split:
+        texts = [sentence_lines(text, settings.language) for text in texts]
     counts = np.concatenate([count(chunk, settings) for chunk in chunks(texts)], axis=2)
     values = [
         _measures(counted, items, Metric.parse(name), settings)
         for name, counted in zip(settings.metrics, counts, strict=True)
     ]
     return Scores(np.array(values), settings)
+
+
+def sentence_lines(text: str, language: str | None = None) -> str:
+    """The text with a line break before each sentence. Nothing but white space is lost."""
+    from gistful.text import split_sentences
+
+    lines = []
+    for line in text.split("\n"):
+        cuts = [0, *(start for start, _ in split_sentences(line, language or "en")[1:]), len(line)]
+        lines += [line[start:end].strip() for start, end in pairwise(cuts)]
+    return "\n".join(lines)
 
 
 def chunks(texts: list[str]) -> Iterator[list[str]]:

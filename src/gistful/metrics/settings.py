@@ -86,11 +86,11 @@ class Settings:
     @property
     def signature(self) -> str:
         """Two scores compare only if their signatures are the same."""
-        stemmer = "porter+wordnet" if self.dialect == "perl" else "porter"
-        if self.language:
-            stemmer = f"snowball-{self.language}"
+        english = "porter+wordnet" if self.dialect == "perl" else "porter"
+        stemmer = "snowball" if self.language else english
         parts = {
             "tokens": self.dialect,
+            "language": self.language,
             "stem": stemmer if self.stem else "none",
             "stop-words": "removed" if self.stop_words else None,
             "words": self.word_limit or None,
@@ -126,7 +126,21 @@ def configure(
     if metrics is not None:
         names = metrics.split(",") if isinstance(metrics, str) else metrics
         changes["metrics"] = _standard_names(names)
+    if language := changes.pop("language", None):
+        changes["language"] = _other_language(language, settings)
     return replace(settings, **{name: new for name, new in changes.items() if new is not None})
+
+
+def _other_language(tag: str, settings: Settings) -> str | None:
+    """The code of a language that has stems and stop words of its own, or None for English."""
+    from gistful.text.language import base_language
+
+    language = base_language(str(tag))
+    if not re.fullmatch("[a-z]{2,3}", language):
+        raise GistfulError(f"{tag!r} is not a language code. Give one such as de or ru.")
+    if language != "en" and settings.dialect != "unicode":
+        raise GistfulError("That preset knows only English. Leave it out to set a language.")
+    return None if language == "en" else language
 
 
 def _standard_names(metrics: Iterable[str]) -> tuple[str, ...]:

@@ -26,7 +26,11 @@ def _exceptions(nltk: bool) -> dict[bytes, bytes]:
 
 
 @cache
-def _stop_words() -> frozenset[bytes]:
+def _stop_words(language: str | None) -> frozenset[bytes]:
+    if language:
+        from gistful.text import stop_words
+
+        return frozenset(word.casefold().encode() for word in stop_words(language))
     return frozenset(_read_list("stop_words.txt").split())
 
 
@@ -38,6 +42,10 @@ def stems(words: list[bytes], settings: Settings) -> list[bytes]:
     """The form in which each lower-case word is compared."""
     if not settings.stem:
         return words
+    if settings.language:
+        from gistful.text import stem
+
+        return [*map(str.encode, stem(map(bytes.decode, words), settings.language))]
     nltk = settings.dialect != "perl"
     return list(map(_exceptions(nltk).get, words, porter.stem(words, nltk)))
 
@@ -48,5 +56,6 @@ def number(words: list[bytes], settings: Settings) -> np.ndarray:
     found = map(numbers.setdefault, stems(words, settings), range(len(words)))
     ids = np.fromiter(found, np.int64, len(words))
     if settings.stop_words:
-        ids[np.fromiter(map(_stop_words().__contains__, words), bool, len(words))] = DROPPED
+        is_stop_word = _stop_words(settings.language).__contains__
+        ids[np.fromiter(map(is_stop_word, words), bool, len(words))] = DROPPED
     return ids

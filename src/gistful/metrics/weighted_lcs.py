@@ -1,5 +1,7 @@
 """ROUGE-W: common subsequences in which a run of k words is worth k to the power `weight`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gistful.metrics.arrays import ranges, run_bounds
@@ -48,29 +50,30 @@ def _mark(overlap: Overlap, weight: float) -> np.ndarray:
     references = (text % 2 == 0).nonzero()[0]
     partners = np.diff(first_of)[text[references] + 1]
     worth = np.array([float(k) ** weight for k in range(lengths.max(initial=0) + 1)])
-    size_class = np.ceil(np.log(lengths.clip(8)) * 3).astype(int)
 
     marked = np.zeros(len(overlap.text_at), bool)
     batches = run_bounds(partners.cumsum() // _LANES_AT_ONCE)[1:-1]
-    for some, counts in zip(np.split(references, batches), np.split(partners, batches)):  # noqa: B905
-        rows, columns = some.repeat(counts), ranges(first_of[text[some] + 1], counts)
-        shapes = size_class[rows] << 8 | size_class[columns]
-        for shape in np.unique(shapes):
-            alike = (shapes == shape).nonzero()[0]
-            diagonal = min(lengths[rows[alike[0]]], lengths[columns[alike[0]]])
-            for lanes in np.array_split(
-                alike, min(len(alike) * diagonal // _CELLS_AT_ONCE + 1, len(alike))
-            ):
-                row, column = rows[lanes], columns[lanes]
-                index, lane = _align(
-                    _padded(overlap.tokens.ids, starts[row], lengths[row]),
-                    _padded(overlap.tokens.ids, starts[column], lengths[column]),
-                    lengths[row],
-                    lengths[column],
-                    worth,
-                ).nonzero()
-                marked[starts[row[lane]] + index] = True
+    for batch in np.split(np.arange(len(references)), batches):
+        rows = references[batch].repeat(partners[batch])
+        columns = ranges(first_of[text[references[batch]] + 1], partners[batch])
+        for lanes in _alike(lengths[rows], lengths[columns]):
+            row, column = rows[lanes], columns[lanes]
+            reference = _padded(overlap.tokens.ids, starts[row], lengths[row])
+            candidate = _padded(overlap.tokens.ids, starts[column], lengths[column])
+            used = _align(reference, candidate, lengths[row], lengths[column], worth)
+            index, lane = used.nonzero()
+            marked[starts[row[lane]] + index] = True
     return marked
+
+
+def _alike(heights: np.ndarray, widths: np.ndarray) -> Iterator[np.ndarray]:
+    """Groups of tables that have nearly the same shape, so that padding them wastes little."""
+    height_class, width_class = np.ceil(3 * np.log(np.maximum([heights, widths], 8))).astype(int)
+    shapes = height_class << 8 | width_class
+    for shape in np.unique(shapes):
+        lanes = (shapes == shape).nonzero()[0]
+        step = _CELLS_AT_ONCE // heights[lanes[0]] + 1
+        yield from np.split(lanes, range(step, len(lanes), step))
 
 
 def _padded(ids: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
