@@ -1,8 +1,8 @@
 """Bytes to text."""
 
 
-def decode(data: bytes) -> str:
-    """The text in `data`, whatever its encoding, without a byte-order mark."""
+def encoding_of(data: bytes) -> str:
+    """The name of the codec that `data` is most likely in."""
     import chardet
 
     found = chardet.detect(
@@ -11,4 +11,9 @@ def decode(data: bytes) -> str:
         prefer_superset=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
     )
-    return data.decode(found["encoding"] or "utf-8", errors="replace").removeprefix("\ufeff")
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes) -> str:
+    """The text in `data`, whatever its encoding, without a byte-order mark."""
+    return data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
