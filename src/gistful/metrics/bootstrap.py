@@ -7,6 +7,19 @@ import numpy as np
 _DRAWS_AT_ONCE = 1 << 17
 
 
+def by_group(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """One value for each group of items that depend on each other, along the last axis.
+
+    Their mean is the items' mean, and their spread gives its cluster-robust error.
+    """
+    sizes = np.bincount(groups)
+    if len(sizes) == len(groups):
+        return values
+    mean = values.mean(axis=1, keepdims=True)
+    sums = np.array([np.bincount(groups, series) for series in values - mean])
+    return mean + sums / sizes.mean()
+
+
 def resampled_means(values: np.ndarray, resamples: int, perl: bool = False) -> np.ndarray:
     """For values as (series, item), their means as (series, resample). Always the same draws.
 

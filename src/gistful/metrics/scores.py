@@ -49,9 +49,15 @@ class Score:
 
 
 class Scores(Mapping[str, Score]):
-    """A `Score` for each metric's name, from values as (metric, measure, item)."""
+    """A `Score` for each metric's name, from values as (metric, measure, item).
 
-    def __init__(self, values: np.ndarray, settings: Settings) -> None:
+    Items with the same number in `groups` are resampled together.
+    """
+
+    def __init__(
+        self, values: np.ndarray, settings: Settings, groups: np.ndarray | None = None
+    ) -> None:
+        self._groups = groups
         self.settings = settings
         self.array = values
         self._scores = {
@@ -105,6 +111,8 @@ class Scores(Mapping[str, Score]):
         """Low ends, high ends and means, as (3, metric, measure). All metrics share the draws."""
         perl = self.settings.dialect == "perl"
         series = self.array.reshape(-1, self.array.shape[-1])
+        if self._groups is not None:
+            series = bootstrap.by_group(series, self._groups)
         means = bootstrap.resampled_means(series, self.settings.resamples, perl)
         ends = bootstrap.bounds(means, self.settings.confidence, perl)
         return np.vstack([ends, means.mean(axis=1)]).reshape(3, -1, 3)

@@ -1,0 +1,1 @@
+"""Comparing summarizers: evaluation, paired tests, the report, the store and reader studies."""
