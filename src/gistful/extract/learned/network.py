@@ -1,0 +1,100 @@
+"""The trained network, on NumPy. `recipes/ranker/network.py` is its twin for training.
+
+Terms are encoded and averaged into sentences; sentences, read with their neighbours, get shares of
+attention; the attention that a term's sentences got then says how often a summary would use it.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from gistful.extract.learned.features import NOTHING, Features, Singles
+from gistful.text.matrix import Floats
+
+WEIGHTS = Path(__file__).with_name("weights.safetensors")
+FLOOR = 1e-5
+"""Added to attention before its logarithm is taken."""
+
+_BATCH = 2_000  # sentences whose tokens' vectors are held at one time
+
+
+@dataclass(slots=True)
+class Prediction:
+    """What a summary written by a person would hold.
+
+    It has a term k times or more with log-odds `term_odds - term_decay * log(k)`.
+    """
+
+    salience: Singles  # (sentences,) the logarithm of a share
+    term_odds: Singles  # (terms,)
+    term_decay: Singles  # (terms,)
+    pair_odds: Floats  # (tokens,) the log-odds of the bigram that each token starts
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        with safe_open(path, framework="numpy") as file:
+            stems = file.metadata()["vocabulary"].split()
+            self._weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+        self.vocabulary = {stem: row for row, stem in enumerate(stems, NOTHING + 1)}
+
+    def __call__(self, features: Features) -> Prediction:
+        weights, whole = self._weights, features.whole
+        terms = features.terms.T @ weights["terms"]
+        terms += weights["words"].take(features.words, axis=0)
+        terms += whole @ weights["terms_whole"]
+        np.maximum(terms, 0, out=terms)
+
+        sentences = _average_by_sentence(terms, features) @ weights["sentences_terms"]
+        sentences += features.sentences.T @ weights["sentences"]
+        cues = weights["cues"].take(features.cues, axis=0)
+        sentences += cues.reshape(len(cues), -1) @ weights["sentences_cues"]
+        sentences += whole @ weights["sentences_whole"]
+        np.maximum(sentences, 0, out=sentences)
+
+        gist = sentences.sum(axis=0) / len(sentences)
+        context = sentences @ weights["context"]
+        context[1:] += sentences[:-1] @ weights["context_before"]
+        context[:-1] += sentences[1:] @ weights["context_after"]
+        context += gist @ weights["context_gist"]
+        np.maximum(context, 0, out=context)
+
+        logits = weights["attention"].T @ context.T  # (heads, sentences)
+        logits -= logits.max(axis=1, keepdims=True)
+        attention = np.exp(logits)
+        totals = attention.sum(axis=1, keepdims=True)
+        attention = (attention / totals).take(features.sentence, axis=1)  # (heads, tokens)
+        received = np.array([np.bincount(features.term, head) for head in attention], np.float32)
+
+        usage = terms @ weights["usage"]
+        usage += np.log(received + FLOOR).T @ weights["usage_attention"]
+        usage += gist @ weights["usage_gist"] + whole @ weights["usage_whole"]
+        np.maximum(usage, 0, out=usage)
+        odds, decay, as_first, as_second = weights["outputs"].T @ usage.T
+
+        by_count, by_attention = whole @ weights["pairs"]
+        pairs = by_attention * np.log(np.bincount(features.pair, attention[1]) + FLOOR)
+        pairs += by_count * features.pair_counts
+        pair_odds = pairs.take(features.pair) + as_first.take(features.term)
+        pair_odds[:-1] += as_second.take(features.term[1:])
+        return Prediction(logits[0] - np.log(totals[0]), odds, 1 + np.abs(decay), pair_odds)
+
+
+@cache
+def shipped() -> Network:
+    return Network(WEIGHTS)
+
+
+def _average_by_sentence(terms: Singles, features: Features) -> Singles:
+    sums = np.zeros((len(features.sizes), terms.shape[1]), dtype=np.float32)
+    filled = features.sizes.nonzero()[0]
+    for first in range(0, len(filled), _BATCH):
+        batch = filled[first : first + _BATCH]
+        starts = features.offsets.take(batch)
+        tokens = features.term[starts[0] : features.offsets[batch[-1] + 1]]
+        sums[batch] = np.add.reduceat(terms.take(tokens, axis=0), starts - starts[0])
+    sums /= np.maximum(features.sizes, 1)[:, None]
+    return sums
