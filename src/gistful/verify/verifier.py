@@ -1,10 +1,20 @@
 """Checks sentences against one source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
+from gistful.summary import SUPPORTED
+from gistful.text import Source
+from gistful.verify import model
+from gistful.verify.alignment import Alignment, align
+from gistful.verify.evidence import evidence
+from gistful.verify.features import describe
+from gistful.verify.index import Index
+from gistful.verify.overlap import overlap
+from gistful.verify.terms import Term, read_terms
 
-from gistful.text import Source, tokenize
+_MOST_TERMS = 120  # a longer claim is checked in pieces, so that the work grows only as it does
+_BEST_REWORDING = 0.999  # only the source's own words score 1
+_UNKNOWN = 0.8 * SUPPORTED  # the factor for a claim with an unknown name or number
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,20 +27,54 @@ class Finding:
 
 
 class Verifier:
-    """Checks sentences against one source."""
+    """Checks sentences against one source. Safe to call from several threads."""
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self._index = Index(source)
 
     def check(self, sentence: str) -> Finding:
-        source = self._source
-        tokens = source.tokens
-        terms = tokens.terms(sentence)
-        shared = np.bincount(tokens.sentence[np.isin(tokens.stems, terms)], minlength=len(source))
-        words = tokenize(sentence)
-        missing = [word for word in words if word not in tokens.vocabulary]
+        claim = " ".join(sentence.split())
+        if (copied := self._index.copies.get(claim)) is not None:
+            return Finding(1.0, (copied,), ())
+        terms = read_terms(claim, self._index.language)
+        findings = [
+            self._check(claim, terms[first : first + _MOST_TERMS])
+            for first in range(0, len(terms), _MOST_TERMS)
+        ]
         return Finding(
-            1 - len(missing) / max(len(words), 1),
-            (int(shared.argmax()),) if shared.any() else (),
-            tuple(filter(str.isdigit, missing)),
+            min((finding.support for finding in findings), default=0.0),
+            tuple(dict.fromkeys(number for finding in findings for number in finding.evidence)),
+            tuple(dict.fromkeys(text for finding in findings for text in finding.unknown)),
         )
+
+    def _check(self, claim: str, terms: list[Term]) -> Finding:
+        wording = _wording(terms)
+        alignment = align(self._index, claim, terms)
+        for number in alignment.passages.extent:
+            if _wording(self._index.terms(number)) == wording:
+                return Finding(1.0, (number,), ())
+        support = model.shipped().support(describe(alignment), overlap(alignment))
+        if any(origin.status == "unknown" for origin in alignment.origins):
+            support *= _UNKNOWN
+        found = evidence(alignment)
+        if not found:
+            support *= _UNKNOWN
+        return Finding(min(support, _BEST_REWORDING), found, _unknown(claim, alignment))
+
+
+def _wording(terms: list[Term]) -> list[tuple[str, str]]:
+    """What is left of a sentence without its capitals, spacing and punctuation."""
+    return [(term.text.lower(), term.key) for term in terms]
+
+
+def _unknown(claim: str, alignment: Alignment) -> tuple[str, ...]:
+    """As the claim writes them, with the words of one name together."""
+    found: list[Term] = []
+    for term, origin in zip(alignment.terms, alignment.origins, strict=True):
+        if origin.status not in ("unknown", "rounded"):
+            continue
+        if found and term.kind == found[-1].kind == "name" and term.start == found[-1].end + 1:
+            found[-1] = replace(found[-1], text=claim[found[-1].start : term.end])
+        else:
+            found.append(term)
+    return tuple(term.text for term in found)
