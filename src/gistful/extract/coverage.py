@@ -53,14 +53,16 @@ def concepts(source: Source, query: str | None) -> tuple[SparseMatrix, Floats]:
     shape = len(source.documents), len(distinct)
     units = SparseMatrix.tally(source.document[holds.rows], holds.columns, shape) if many else holds
     weights = units.column_sizes().astype(np.float64)
+    usable = source.words >= _SHORTEST
     if (steering := focus(source, query)) is not None:
         weights = holds.transpose_dot(steering**2)
+        usable |= steering == 1
     else:  # drop the rare pairs, unless that leaves too few to choose by
         for fewest in (3, 2) if many else (2,):
             if np.count_nonzero(weights >= fewest) >= min(30, len(source) // 4 + 1):
                 weights[weights < fewest] = 0
                 break
-    usable = (source.words >= _SHORTEST) & ~(source.heading | source.aside)
+    usable &= ~(source.heading | source.aside)
     return holds.where((weights > 0)[holds.columns] & usable[holds.rows]), weights
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from gistful.text import SparseMatrix
 from gistful.text.matrix import Floats, Integers
 
-SMALL = 120
+SMALL = 96
 """Up to so many sentences, dense algebra is faster than iterating."""
 
 _JUMP = 0.15  # the chance that the walk leaves the edges
 _QUERY_JUMP = 0.85  # the same with a query, which Otterbacher et al. (2005) found should be high
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-6
 
 
 def pagerank(
@@ -38,7 +38,7 @@ def pagerank(
 def _solve(
     left: SparseMatrix, right: Floats, scales: Sequence[Floats], follow: float, landing: Floats
 ) -> Floats:
-    edges = left.dense() @ left.with_values(right).dense().T
+    edges = left.gram(right)
     if len(scales):
         edges *= np.transpose(scales) @ scales
     diagonal = edges.ravel()[:: len(edges) + 1]
@@ -64,9 +64,9 @@ def _iterate(
         return np.sum([scale * unscaled(scale * amounts) for scale in scales], axis=0)
 
     degrees = flow(takers, givers, np.ones(len(landing)))
-    share = follow / np.where(degrees > 1e-12, degrees, np.inf)
-    # Starting near the answer saves the many steps in which its total would build up.
     linked = degrees > 1e-12
+    share = follow / np.where(linked, degrees, np.inf)
+    # Starting with the right total saves the many steps in which it would build up.
     scores = np.where(linked, landing / (1 - follow), landing)
     for _ in range(200):
         previous, scores = scores, landing + flow(givers, takers, share * scores)

@@ -27,7 +27,8 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     local = SparseMatrix(vectors.rows, cell, vectors.values, (len(source), len(cells)))
     depth = np.zeros(len(source), dtype=np.intp)
     depth[~source.heading] = _depth(section[~source.heading])
-    within = products_with_higher(local, depth, local, depth) / sizes[section]
+    members = np.maximum(np.bincount(section, ~source.heading), 1)
+    within = products_with_higher(local, depth, local, depth) / members[section]
 
     rows, columns = np.divmod(cells, max(vectors.shape[1], 1))
     sums = local.sum_by_column(local.values)

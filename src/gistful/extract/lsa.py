@@ -19,8 +19,7 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     if not len(counts.values):
         return np.zeros(len(source))
     if len(source) <= SMALL:
-        dense = counts.dense()
-        squares, topics = np.linalg.eigh(dense @ dense.T)
+        squares, topics = np.linalg.eigh(counts.gram(counts.values))
     else:
         squares, topics = _lanczos(counts)
     squares, topics = squares[-_TOPICS:], topics[:, -_TOPICS:]

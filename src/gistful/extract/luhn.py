@@ -6,6 +6,7 @@ from gistful.extract.query import steer
 from gistful.extract.ranker import Ranking
 from gistful.text import Source
 from gistful.text.length import Length
+from gistful.text.matrix import run_edges
 
 _WIDEST_STEP = 4  # from one significant word of a cluster to the next
 _WORDS_FOR_EACH_USE = 2_000  # in a long text, a word must be used more often to count
@@ -21,9 +22,7 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     sentences = tokens.sentence[places]
 
     spread = places + _WIDEST_STEP * sentences  # no cluster crosses into another sentence
-    is_edge = np.ones(len(places) + 1, dtype=np.bool_)
-    is_edge[1:-1] = spread[1:] - spread[:-1] > _WIDEST_STEP
-    edges = is_edge.nonzero()[0]
+    edges = run_edges(spread[1:] - spread[:-1] > _WIDEST_STEP, len(places))
     first, last = edges[:-1], edges[1:] - 1
     significant = last - first + 1
     factors = significant**2 / (places[last] - places[first] + 1) * (significant > 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gistful.extract.ranker import Scores
-from gistful.text import Source, tokenize
+from gistful.text import Source, stop_words, tokenize
 from gistful.text.matrix import Floats, Integers
 from gistful.text.words import word_set
 
@@ -23,8 +23,8 @@ def matches(source: Source, query: str) -> bool:
 
 def query_terms(source: Source, query: str) -> Integers:
     """The stem ids of the query's subject."""
-    terms = source.tokens.terms(query, without=_REQUESTS)
-    return terms if len(terms) else source.tokens.terms(query)
+    words = set(tokenize(query)) - stop_words(source.language)
+    return source.tokens.terms(query, without=() if words <= _REQUESTS else _REQUESTS)
 
 
 def relevance(source: Source, query: str) -> Floats:

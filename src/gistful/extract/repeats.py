@@ -1,5 +1,6 @@
 """Whether a sentence says again what a summary already says."""
 
+import re
 from collections import defaultdict
 
 from gistful.text import stem, stop_words, tokenize
@@ -7,6 +8,7 @@ from gistful.text import stem, stop_words, tokenize
 _OVERLAP = 0.75  # of the shorter sentence's stems
 _FEWEST = 4  # stems in common, unless neither sentence has any others
 _RECENT = 8  # sentences to compare for each stem, which keeps a long summary's cost linear
+_SIGNS = re.compile(r"[-−](?<!\S.)(?=\d)|[+#%$€£¥<>=]")  # these tell -5 from 5, and C# from C
 
 
 class Repeats:
@@ -46,5 +48,6 @@ class Repeats:
         if sentence != self._last[0]:  # callers ask about a sentence, and then add it
             tokens = tokenize(sentence)
             content = stem(set(tokens) - stop_words(self._language), self._language)
-            self._last = sentence, " ".join(tokens) or sentence, frozenset(content)
+            wording = " ".join(tokens + _SIGNS.findall(sentence)) or sentence
+            self._last = sentence, wording, frozenset(content)
         return self._last[1:]

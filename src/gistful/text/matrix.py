@@ -10,6 +10,13 @@ Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
+def run_edges(differs: Mask, size: int) -> Integers:
+    """Where each run starts, and the last ends, given whether each item differs from the next."""
+    is_edge = np.ones(size + 1, dtype=np.bool_)
+    is_edge[1:-1] = differs
+    return is_edge.nonzero()[0]
+
+
 @dataclass(slots=True)
 class SparseMatrix:
     """The entries that are not zero, sorted by row and then by column."""
@@ -23,8 +30,11 @@ class SparseMatrix:
     def tally(cls, rows: Integers, columns: Integers, shape: tuple[int, int]) -> "SparseMatrix":
         """How many times each (row, column) pair occurs."""
         width = max(shape[1], 1)
-        cells, counts = np.unique(rows * width + columns, return_counts=True)
-        return cls(*np.divmod(cells, width), counts.astype(np.float64), shape)
+        cells = rows * width + columns
+        cells.sort()
+        edges = run_edges(cells[1:] != cells[:-1], len(cells))
+        counts = np.subtract(edges[1:], edges[:-1], dtype=np.float64)
+        return cls(*np.divmod(cells.take(edges[:-1]), width), counts, shape)
 
     def with_values(self, values: Floats) -> "SparseMatrix":
         """The same entries with other values."""
@@ -62,6 +72,18 @@ class SparseMatrix:
         """With rows of unit length, so that their products are cosines."""
         lengths = np.sqrt(self.sum_by_row(self.values**2))
         return self.with_values(self.values / np.maximum(lengths, 1e-12).take(self.rows))
+
+    def gram(self, other: Floats) -> Floats:
+        """All rows' products with the rows that have `other` values, as a dense matrix."""
+        # A column with one entry adds only to the diagonal, and most columns are such.
+        is_shared = self.column_sizes() > 1
+        slots = (is_shared.cumsum() * is_shared).take(self.columns)
+        left, right = np.zeros((2, self.shape[0], slots.max(initial=0) + 1))
+        left[self.rows, slots], right[self.rows, slots] = self.values, other
+        # Not by BLAS, whose threads would go on spinning for longer than a whole summary takes.
+        products = np.einsum("ik,jk->ij", left[:, 1:], right[:, 1:], order="C")
+        products.ravel()[:: self.shape[0] + 1] = self.sum_by_row(self.values * other)
+        return products
 
     def dense(self) -> Floats:
         matrix = np.zeros(self.shape)

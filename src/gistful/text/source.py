@@ -1,6 +1,7 @@
 """The documents of one call, split once for everything that reads them."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gistful.text.lazy import lazy
 from gistful.text.matrix import Floats, SparseMatrix
 from gistful.text.sentences import split_block
 from gistful.text.tokens import Tokens
-from gistful.text.words import count_words, is_unspaced
+from gistful.text.words import count_each
 
 
 class Source:
@@ -30,8 +31,7 @@ class Source:
         self.language = base_language(language or _language_of(self.documents))
         self.bodies: list[str] = []
         self.speakers: list[str | None] = []
-        starts: list[int] = []
-        ends: list[int] = []
+        offsets: list[int] = []
         sizes = []  # sentences in each paragraph
         facts = []  # each paragraph's document, section, and whether it is a heading or an aside
         section = -1
@@ -48,13 +48,10 @@ class Source:
                     (number, section, block.kind == "heading", block.kind in ("caption", "row"))
                 )
                 self.speakers += [block.speaker] * len(spans)
-                for start, end in spans:
-                    starts.append(start)
-                    ends.append(end)
-                    self.bodies.append(" ".join(text[start:end].split()))
+                self.bodies += _collapse(text, spans)
+                offsets += chain.from_iterable(spans)
 
-        self.start = np.array(starts, dtype=np.intp)
-        self.end = np.array(ends, dtype=np.intp)
+        self.start, self.end = np.array(offsets, dtype=np.intp).reshape(-1, 2).T
         self.paragraph = np.arange(len(sizes)).repeat(sizes)
         columns = np.array(facts, dtype=np.intp).reshape(-1, 4).T.take(self.paragraph, axis=1)
         self.document, self.section = columns[:2]
@@ -65,13 +62,7 @@ class Source:
                 f"{speaker}: {body}" if speaker else body
                 for speaker, body in zip(self.speakers, self.bodies, strict=True)
             ]
-        self.words = np.array(
-            [
-                count_words(text) if is_unspaced(text) else text.count(" ") + 1
-                for text in self.texts
-            ],
-            dtype=np.intp,
-        )
+        self.words = np.array(count_each(self.texts), dtype=np.intp)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -109,6 +100,14 @@ class Source:
         """`counts` weighted by `idf`, with rows of unit length."""
         counts = self.counts
         return counts.with_values(counts.values * self.idf.take(counts.columns)).normalized()
+
+
+def _collapse(text: str, spans: list[tuple[int, int]]) -> list[str]:
+    """The spans' texts, with single spaces for all white space."""
+    whole = text[spans[0][0] : spans[-1][1]]
+    if whole.isprintable() and "  " not in whole:
+        return [text[start:end] for start, end in spans]
+    return [" ".join(text[start:end].split()) for start, end in spans]
 
 
 def _language_of(documents: Sequence[Document]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gistful.text.abbreviations import ends_sentence, ends_tokenized_sentence
+from gistful.text.abbreviations import ends_sentence, ends_tokenized_sentence, is_plain_word
 
 _ALWAYS = "。！？｡।॥؟۔։።፧။។"  # stops with no other use
 CLOSERS = "\"'”’»›)]）】」』"
@@ -24,8 +24,7 @@ def _enclosed(opener: str, closers: str) -> str:
 # Every match opens with one of a few characters, which lets the engine skip all the others.
 _MARK = re.compile(
     rf"""[{STOPS};"`{"".join(_PAIRS)}](?:
-        (?<=[a-z]{{7}}\.)(?P<plain>\ )(?=[A-Z])
-      | (?:(?<=[{STOPS}])|(?<=[\u0386-\u03ce];))  # a semicolon is the Greek question mark
+        (?:(?<=[{STOPS}])|(?<=[\u0386-\u03ce];))  # a semicolon is the Greek question mark
         (?P<more>(?:[{STOPS}]|\ [.!?](?!\w))*+)
         (?P<closers>(?:
             [{re.escape(CLOSERS)}] | (?<=[.!?])[“«](?=\s) | \s(?:''|[»”)\]](?!\w))
@@ -33,6 +32,7 @@ _MARK = re.compile(
           | \ [:;]-?[()DP](?!\w)
         )*+)
         (?P<space>\s*+)
+        (?P<capital>(?<=\s)(?=["“]?[A-Z]))?
       | (?<=")(?<![^\s(\[—–-]")(?!\s)[^"]{{1,{_QUOTATION}}}{_UP_TO_LAST_STOPS % _CLOSING_QUOTE}
       | (?<=`)`[^`]{{1,{_QUOTATION}}}?{_UP_TO_LAST_STOPS % "''"}
       | {"|".join(_enclosed(*pair) for pair in _PAIRS.items())}
@@ -53,15 +53,19 @@ _ADDRESS_OR_CODE = re.compile(r"[@/\\_=]|www\.|\w\(|\.(?:Com|Net|Org)\b|\.\w+\.\
 def sentence_breaks(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence of `text[start:end]` but the last ends, and the next one starts."""
     for mark in _MARK.finditer(text, start, end):
-        kind = mark.lastgroup
-        if kind == "plain":
-            start = mark.end()
-            yield start - 1, start
-        elif kind and mark.end() < end and mark.start() > start:
-            last, following = _gap(text, mark, start, end)
-            if following < end and _is_break(text, mark, start, last, following, language):
-                start = following
-                yield last, following
+        kind, position = mark.lastgroup, mark.start()
+        if kind is None or position == start or mark.end() == end:
+            continue
+        if kind == "capital" and text[position] == "." and not mark["more"]:  # nine marks in ten
+            word = text[position - 12 : position].rpartition(" ")[2]
+            if position - len(word) > start and is_plain_word(word, language):
+                last, start = mark.span("space")
+                yield last, start
+                continue
+        last, following = _gap(text, mark, start, end)
+        if following < end and _is_break(text, mark, start, last, following, language):
+            start = following
+            yield last, following
 
 
 def _gap(text: str, mark: re.Match[str], start: int, end: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gistful.text.matrix import Integers
 from gistful.text.stemming import stem, stop_words
-from gistful.text.words import fold, tokenize
+from gistful.text.words import fold, is_unspaced, tokenize
 
 _BATCH = 2_000  # sentences whose tokens are held as strings at one time
 _BREAK = "|"  # stands between sentences; no token has punctuation
@@ -56,6 +56,9 @@ class Tokens:
         ignored = stop_words(self.language).union(without)
         stems = stem([word for word in tokenize(text) if word not in ignored], self.language)
         known = self.stem_vocabulary
+        # One character of a script without spaces stands for every pair that has it.
+        if lone := {one for one in stems if len(one) == 1 and is_unspaced(one)}:
+            stems += [pair for pair in known if len(pair) == 2 and not lone.isdisjoint(pair)]
         return np.array([known[one] for one in stems if one in known], dtype=np.intp)
 
 

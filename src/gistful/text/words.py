@@ -3,6 +3,7 @@
 import re
 import sys
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -42,6 +43,14 @@ def count_words(text: str) -> int:
     return sum((len(run) + 1) // 2 if is_unspaced(run) else 1 for run in text.split())
 
 
+def count_each(sentences: Iterable[str]) -> list[int]:
+    """As `count_words`, but faster, for sentences whose words have single spaces between them."""
+    return [
+        text.count(" ") + 1 if text.isascii() or not is_unspaced(text) else count_words(text)
+        for text in sentences
+    ]
+
+
 def tokenize(text: str) -> list[str]:
     """Lower-cased runs of letters and digits; in scripts without spaces, overlapping pairs."""
     return fold(text).split()
@@ -59,7 +68,8 @@ def fold(text: str) -> str:
             _FOLDED[code] = _fold_character(code)
         folded = _FOLDED.take(codes)
     text = folded.tobytes().decode("utf-32-le")
-    return _UNSPACED_RUN.sub(_spaced, text) if is_unspaced(text) else text
+    may_be_unspaced = folded.max(initial=0) >= ord(_SOUTHEAST_ASIAN[0])  # the lowest of them
+    return _UNSPACED_RUN.sub(_spaced, text) if may_be_unspaced else text
 
 
 def encodable(text: str) -> str:
