@@ -8,8 +8,8 @@ from tests.text.helpers import source_of
 ONE = Length(1, "sentences")
 STORIES = {
     "en": (
-        "The town library will open late from May. The library has more evening readers now. "
-        "Readers asked the town library for later hours. The cafe will sell cheaper sandwiches too.",
+        "The town library will open late from May. The library has more late readers. "
+        "Readers asked the town library for later hours. The cafe will sell cheap sandwiches.",
         "a sandwich",
     ),
     "zh": (
@@ -43,7 +43,8 @@ STORIES = {
     ),
     "und": (
         "Bydd llyfrgell y dref ar agor yn hwyr. Mae mwy o ddarllenwyr yn llyfrgell y dref. "
-        "Gofynnodd darllenwyr i llyfrgell y dref agor yn hwyr. Caiff caffi newydd werthu brechdanau rhad.",
+        "Gofynnodd darllenwyr i llyfrgell y dref agor yn hwyr. Caiff caffi newydd werthu "
+        "brechdanau rhad.",
         "brechdanau",
     ),
 }
@@ -74,6 +75,7 @@ def test_words_that_only_ask_for_a_summary_do_not_steer():
         True,
     ]
     assert not matches(source, "Summarize the discussion of zebras")
+    assert not matches(source, "What was discussed in the meeting?")
     assert matches(source, "discussion")
 
 

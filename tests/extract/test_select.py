@@ -94,6 +94,11 @@ def test_headings_are_chosen_only_when_they_are_most_of_the_text():
     assert chosen_texts(slides, [1, 2, 0], Length(1, "sentences")) == ["Pumps next year"]
 
 
+def test_filler_gives_way_to_a_sentence_that_says_something():
+    source = source_of("Oh, okay. The pump failed.", language="en")
+    assert chosen_texts(source, [9, 0], Length(1, "sentences")) == ["The pump failed."]
+
+
 def test_a_nearly_full_summary_is_not_topped_up_with_scraps():
     long = [f"Crew {n} mended " + " ".join(f"p{n}x{k}" for k in range(14)) + "." for n in range(12)]
     source = source_of(" ".join([*long, "Well, yes."]), language="en")

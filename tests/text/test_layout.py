@@ -110,6 +110,14 @@ def test_labels_that_are_not_speakers(text):
     assert not any(block.speaker for block in paragraphs(text))
 
 
+@pytest.mark.parametrize(
+    "part",
+    ["Costs\n\nThey fell by a third in the year,\nthe board said.\n\n", "Ann: Yes.\nBo: no\n" * 2],
+)
+def test_a_long_text_has_the_layout_of_its_parts(part):
+    assert layout(part * 6_000) == layout(part) * 6_000
+
+
 def test_only_blank_text_has_no_blocks():
     assert paragraphs(" \n\t\n") == ()
     assert layout("-----") == [("paragraph", "-----")]

@@ -45,7 +45,7 @@ def _solve(
     diagonal[:] = 0
     edges *= -follow / np.maximum(edges.sum(axis=1, keepdims=True), 1e-12)
     diagonal[:] = 1
-    return np.linalg.solve(edges.T, landing).round(10)  # so that equals tie
+    return np.asarray(np.linalg.solve(edges.T, landing), np.float64).round(10)  # so that equals tie
 
 
 def _iterate(
@@ -80,9 +80,18 @@ def products_with_higher(
 ) -> Floats:
     """For each row, the sum of its products with the rows of `others` that have a higher level."""
     height = max(levels.max(initial=0), other_levels.max(initial=0)) + 1
-    keys = others.columns * height + other_levels.take(others.rows)
-    order = keys.argsort(kind="stable")
-    keys, totals = keys[order], np.concatenate([[0], others.values[order].cumsum()])
-    first = keys.searchsorted(matrix.columns * height + levels.take(matrix.rows), "right")
-    last = np.bincount(others.columns, minlength=matrix.shape[1]).cumsum().take(matrix.columns)
-    return matrix.sum_by_row(matrix.values * (totals[last] - totals[first])).round(9)
+
+    def by_column_and_level(entries: SparseMatrix, level: Integers) -> tuple[Integers, Integers]:
+        keys = entries.columns * height + level.take(entries.rows)
+        order = keys.argsort()
+        return keys.take(order), order
+
+    keys, order = by_column_and_level(others, other_levels)
+    totals = np.concatenate([[0], others.values.take(order).cumsum()])
+    is_same = matrix is others and levels is other_levels
+    wanted, order = (keys, order) if is_same else by_column_and_level(matrix, levels)
+    higher = totals.take(others.column_sizes().cumsum()).repeat(matrix.column_sizes())
+    higher -= totals.take(keys.searchsorted(wanted, "right"))
+    by_entry = np.empty_like(higher)
+    by_entry[order] = higher
+    return matrix.sum_by_row(matrix.values * by_entry).round(9)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gistful.extract.ranker import Scores
-from gistful.text import Source, stop_words, tokenize
+from gistful.text import Source, tokenize
 from gistful.text.matrix import Floats, Integers
 from gistful.text.words import word_set
 
@@ -11,6 +11,7 @@ from gistful.text.words import word_set
 _REQUESTS = word_set("""
     summarize summarise summary describe explain tell discuss discussed discussing discussion
     discussions talk talked talking mention mentioned think thought regarding concerning please
+    whole overall meeting conversation
 """)
 _NAMED_SPEAKER = 0.5  # what a sentence gains when the query names its speaker
 _METHOD_SHARE = 0.3  # how much a method's own order counts among sentences that match
@@ -23,8 +24,7 @@ def matches(source: Source, query: str) -> bool:
 
 def query_terms(source: Source, query: str) -> Integers:
     """The stem ids of the query's subject."""
-    words = set(tokenize(query)) - stop_words(source.language)
-    return source.tokens.terms(query, without=() if words <= _REQUESTS else _REQUESTS)
+    return source.tokens.terms(query, without=_REQUESTS if len(tokenize(query)) > 1 else ())
 
 
 def relevance(source: Source, query: str) -> Floats:

@@ -33,6 +33,10 @@ class Repeats:
         """Whether these very words have been said, case and punctuation apart."""
         return self._read(sentence)[0] in self._wordings
 
+    def adds_to(self, sentence: str) -> bool:
+        """Whether a sentence is no repeat, and has more than stop words."""
+        return bool(self._read(sentence)[1]) and sentence not in self
+
     def __contains__(self, sentence: str) -> bool:
         wording, stems = self._read(sentence)
         if wording in self._wordings:

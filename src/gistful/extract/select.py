@@ -27,8 +27,8 @@ _WORD_END = re.compile(rf"(?<=\S)\s|(?<=[{UNSPACED}])(?=\w)")
 def select(source: Source, ranking: Ranking, length: Length) -> list[int]:
     """The best sentences that fit, in the order to show them. Empty only if none fits.
 
-    A sentence is never chosen twice in the same words. Near repeats, captions and sentences scored
-    minus infinity are chosen only to fill an explicit length, or when there is nothing else.
+    A sentence is never chosen twice in the same words. Near repeats, mere filler, captions and
+    sentences scored minus infinity only fill an explicit length, or stand in for nothing at all.
     Headings are not chosen at all, unless they are most of the text.
     """
     selection = _Selection(source, length)
@@ -39,7 +39,7 @@ def select(source: Source, ranking: Ranking, length: Length) -> list[int]:
             patience -= 1
             if selection.is_filled() and (patience <= 0 or not selection.left):
                 break
-        elif source.bodies[sentence] in selection.repeats:
+        elif not selection.repeats.adds_to(source.bodies[sentence]):
             put_off.append(sentence)
         else:
             selection.add(sentence)

@@ -1,12 +1,13 @@
 """The structure of plain text: paragraphs, headings, list items and speakers' turns."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 from gistful.document import Block
-from gistful.text.lines import Line, is_broken, line_groups, wraps
+from gistful.text.lines import Line, is_broken, line_groups, stretches, wraps
 from gistful.text.speakers import Label, find_labels
 from gistful.text.words import count_words
 
@@ -46,21 +47,24 @@ def paragraphs(text: str) -> tuple[Block, ...]:
 
     A block with a speaker opens with "<speaker>: " only if the text has just that at its start.
     """
-    groups = list(line_groups(text))
-    drafts = _draft(groups, find_labels([line for group in groups for line in group]))
-    if not drafts:  # nothing but ruled lines
-        return tuple(Block(group[0].start, group[-1].end) for group in groups)
-    if len(drafts) > 1:
-        _find_headings(drafts)
-    blocks = []
+    return tuple(find_blocks(text))
+
+
+def find_blocks(text: str) -> Iterator[Block]:
+    """As `paragraphs`, a stretch of the text at a time."""
     speaker = None
-    for draft in drafts:
-        speaker = None if draft.kind == "heading" else draft.speaker or speaker
-        is_direction = text[draft.start : draft.start + 1] in "([" and not draft.speaker
-        blocks.append(
-            Block(draft.start, draft.end, draft.kind, None, None if is_direction else speaker)
-        )
-    return tuple(blocks)
+    for start, end in stretches(text):
+        groups = list(line_groups(text, start, end))
+        labels = find_labels([line for group in groups for line in group])
+        drafts = _draft(groups, labels)
+        if not drafts:  # nothing but ruled lines
+            yield from (Block(group[0].start, group[-1].end) for group in groups)
+        if len(drafts) > 1:
+            _find_headings(drafts)
+        for draft in drafts:
+            speaker = draft.speaker or speaker if labels and draft.kind != "heading" else None
+            is_direction = text[draft.start] in "([" and not draft.speaker
+            yield Block(draft.start, draft.end, draft.kind, None, None if is_direction else speaker)
 
 
 def _draft(groups: list[list[Line]], labels: dict[int, Label]) -> list[_Draft]:
@@ -121,7 +125,7 @@ def _is_mid_sentence(markup: re.Match[str], current: _Draft) -> bool:
         and current.kind != "item"
         and current.last.text[-1].isalpha()
         and markup[0][:1] in ("", "-", "–", "(", *"123456789")
-        and len(current.last.text) >= _PAGE_WIDTH
+        and (len(current.last.text) >= _PAGE_WIDTH or current.first is not current.last)
     )
 
 

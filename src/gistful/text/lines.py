@@ -1,5 +1,6 @@
 """Lines of plain text, and which of their breaks are only wrapping."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from gistful.text.stops import CLOSERS, STOPS
 from gistful.text.words import word_set
 
 _WIDEST, _NARROWEST = 200, 24  # columns at which text may have been wrapped
+_STRETCH = 50_000  # characters, at least
+_SEAMS = [re.compile(seam) for seam in (r"[.。]\r?\n\r?\n", r"[.。]\r?\n", r"[\r\n]")]
 _FULL = 0.75
 _ENDINGS = tuple(STOPS)
 _OPENERS = word_set("The This These There A An It In On We I Our At As After")
@@ -24,11 +27,23 @@ class Line(NamedTuple):
     stopped: bool
 
 
-def line_groups(text: str) -> Iterator[list[Line]]:
-    """The runs of lines between blank ones."""
+def stretches(text: str) -> Iterator[tuple[int, int]]:
+    """A long text in parts that end with a paragraph, so that its lines are never all held."""
+    start = int(text.startswith("\ufeff"))
+    while len(text) - start > 3 * _STRETCH:
+        window = start + _STRETCH, start + 2 * _STRETCH
+        found = (seam.search(text, *window) for seam in _SEAMS)
+        if not (seam := next(filter(None, found), None) or _SEAMS[-1].search(text, window[1])):
+            break
+        yield start, seam.end()
+        start = seam.end()
+    yield start, len(text)
+
+
+def line_groups(text: str, offset: int, end: int) -> Iterator[list[Line]]:
+    """The runs of lines between blank ones, in a stretch of the text."""
     group: list[Line] = []
-    offset = int(text.startswith("\ufeff"))
-    for raw in text[offset:].splitlines(keepends=True):
+    for raw in text[offset:end].splitlines(keepends=True):
         if line := raw.strip():
             indent = raw.find(line[0])
             start = offset + indent

@@ -29,12 +29,14 @@ class SparseMatrix:
     @classmethod
     def tally(cls, rows: Integers, columns: Integers, shape: tuple[int, int]) -> "SparseMatrix":
         """How many times each (row, column) pair occurs."""
-        width = max(shape[1], 1)
-        cells = rows * width + columns
+        bits = shape[1].bit_length()
+        cells = rows << bits
+        cells |= columns
         cells.sort()
         edges = run_edges(cells[1:] != cells[:-1], len(cells))
         counts = np.subtract(edges[1:], edges[:-1], dtype=np.float64)
-        return cls(*np.divmod(cells.take(edges[:-1]), width), counts, shape)
+        cells = cells.take(edges[:-1])
+        return cls(cells >> bits, np.bitwise_and(cells, (1 << bits) - 1, out=cells), counts, shape)
 
     def with_values(self, values: Floats) -> "SparseMatrix":
         """The same entries with other values."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gistful.document import Block
-from gistful.text.layout import paragraphs
+from gistful.text.layout import find_blocks
 from gistful.text.runs import SHORTEST_RUN, divide_run
 from gistful.text.stops import sentence_breaks
 from gistful.text.words import is_unspaced
@@ -13,7 +13,7 @@ _PLAUSIBLE = 300  # characters: so short a span, with a stop at its end, needs n
 
 def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
     """Where each sentence starts and ends. Bullets and speakers' names lie outside them."""
-    return [span for block in paragraphs(text) for span in split_block(text, block, language)]
+    return [span for block in find_blocks(text) for span in split_block(text, block, language)]
 
 
 def split_block(text: str, block: Block, language: str) -> list[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """The documents of one call, split once for everything that reads them."""
 
+from array import array
 from collections.abc import Sequence
 from itertools import chain
 
@@ -8,7 +9,7 @@ import numpy as np
 from gistful.document import Document
 from gistful.summary import Span
 from gistful.text.language import base_language, detect_language
-from gistful.text.layout import paragraphs
+from gistful.text.layout import find_blocks
 from gistful.text.lazy import lazy
 from gistful.text.matrix import Floats, SparseMatrix
 from gistful.text.sentences import split_block
@@ -31,29 +32,27 @@ class Source:
         self.language = base_language(language or _language_of(self.documents))
         self.bodies: list[str] = []
         self.speakers: list[str | None] = []
-        offsets: list[int] = []
-        sizes = []  # sentences in each paragraph
-        facts = []  # each paragraph's document, section, and whether it is a heading or an aside
+        offsets = array("q")  # each sentence's start and end
+        facts = array("q")  # each paragraph's size, document, section, and kind as two flags
         section = -1
         for number, document in enumerate(self.documents):
             text = document.text
-            first = len(sizes)
-            for block in document.blocks or paragraphs(text):
+            first = len(facts)
+            for block in document.blocks or find_blocks(text):
                 spans = split_block(text, block, self.language)
                 if not spans:
                     continue
-                section += block.kind == "heading" or len(sizes) == first
-                sizes.append(len(spans))
-                facts.append(
-                    (number, section, block.kind == "heading", block.kind in ("caption", "row"))
-                )
+                heading, aside = block.kind == "heading", block.kind in ("caption", "row")
+                section += heading or len(facts) == first
+                facts.extend((len(spans), number, section, heading, aside))
+                offsets.extend(chain.from_iterable(spans))
                 self.speakers += [block.speaker] * len(spans)
                 self.bodies += _collapse(text, spans)
-                offsets += chain.from_iterable(spans)
 
-        self.start, self.end = np.array(offsets, dtype=np.intp).reshape(-1, 2).T
-        self.paragraph = np.arange(len(sizes)).repeat(sizes)
-        columns = np.array(facts, dtype=np.intp).reshape(-1, 4).T.take(self.paragraph, axis=1)
+        self.start, self.end = np.array(offsets).reshape(-1, 2).T
+        by_paragraph = np.array(facts).reshape(-1, 5).T
+        self.paragraph = np.arange(by_paragraph.shape[1]).repeat(by_paragraph[0])
+        columns = by_paragraph[1:].take(self.paragraph, axis=1)
         self.document, self.section = columns[:2]
         self.heading, self.aside = columns[2:].astype(np.bool_)
         self.texts = self.bodies
@@ -85,10 +84,10 @@ class Source:
     @lazy
     def counts(self) -> SparseMatrix:
         """Sentences by stem ids: how often each has each stem, leaving out stop words."""
-        tokens = self.tokens
-        content = ~tokens.stop
-        shape = len(self), len(tokens.stem_vocabulary)
-        return SparseMatrix.tally(tokens.sentence[content], tokens.stems[content], shape)
+        tokens, width = self.tokens, len(self.tokens.stem_vocabulary)
+        content = (~tokens.stop).nonzero()[0]
+        rows, columns = tokens.sentence.take(content), tokens.stems.take(content)
+        return SparseMatrix.tally(rows, columns, (len(self), width))
 
     @lazy
     def idf(self) -> Floats:

@@ -21,6 +21,7 @@ _ENGLISH = word_set("""
     will with within would yet you your yours yourself yourselves said say says
     n t ain aren ca couldn didn doesn don hadn hasn haven isn shouldn wasn weren wo wouldn
     ah eh er erm hm hmm huh mhm mm oh ok okay uh um yeah yep yes gonna gotta wanna
+    disfmarker inaudible nonvocalsound vocalsound
 """)
 
 _NEAREST = {"ms": "id", "nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}

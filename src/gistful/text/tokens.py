@@ -10,7 +10,7 @@ from gistful.text.matrix import Integers
 from gistful.text.stemming import stem, stop_words
 from gistful.text.words import fold, is_unspaced, tokenize
 
-_BATCH = 2_000  # sentences whose tokens are held as strings at one time
+_BATCH = 500  # sentences whose tokens are held as strings at one time
 _BREAK = "|"  # stands between sentences; no token has punctuation
 
 
@@ -34,6 +34,7 @@ class Tokens:
         self.vocabulary: dict[str, int] = vocabulary
 
         with_breaks = np.concatenate(batches)
+        del batches
         breaks = (with_breaks < 0).nonzero()[0]
         self.ids = with_breaks[with_breaks >= 0]
         self.offsets = breaks - np.arange(len(breaks))
