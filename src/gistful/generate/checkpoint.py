@@ -42,7 +42,7 @@ class Checkpoint:
 
     def __init__(self, folder: Path, headline: bool = False) -> None:
         self.config = read_config(folder)
-        self.tokenizer = _load_tokenizer(folder)
+        self.tokenizer = load_tokenizer(folder)
         trained = read_json(folder / TRAINED)
         task = self.config.get("task_specific_params") or {}
         generation = {
@@ -93,7 +93,7 @@ def _settings(generation: dict[str, Any], room: int, window: int, words: int | N
     )
 
 
-def _load_tokenizer(folder: Path) -> Tokenizer:
+def load_tokenizer(folder: Path) -> Tokenizer:
     try:
         if (folder / "tokenizer.json").exists():
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

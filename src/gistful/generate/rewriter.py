@@ -1,6 +1,6 @@
 """What the pipeline needs from anything that turns selected text into sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
@@ -14,10 +14,6 @@ class Verdict(Enum):
     STOP = "stop"  # nothing more is wanted
 
 
-class Listener(Protocol):
-    def __call__(self, sentence: str) -> Verdict: ...
-
-
 @dataclass(frozen=True)
 class Request:
     """Text to rewrite, and who hears each whole sentence as soon as it is finished."""
@@ -25,10 +21,11 @@ class Request:
     text: str
     words: int  # about how many are wanted
     language: str
-    listener: Listener
+    listener: Callable[[str], Verdict]
     query: str | None = None
     headline: bool = False
     raw: bool = False  # the model's own words: end where it ends
+    wanted: Callable[[], bool] = lambda: True  # false once nobody is waiting for it
 
 
 class Rewriter(Protocol):

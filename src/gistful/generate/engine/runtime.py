@@ -1,0 +1,142 @@
+"""Running the converted graphs on ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gistful.generate.checkpoint import Checkpoint
+from gistful.generate.decoder import Prompt, Step
+from gistful.generate.engine.tree import Tree
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library loads
+import onnxruntime
+
+_HIDDEN = np.float32(-1e30)
+
+
+def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # every call has new shapes
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    if os.environ.get("PROF"): options.enable_profiling = True; options.profile_file_prefix = "/work/scratch/lead/" + Path(graph).stem
+    if os.environ.get("SPIN"): options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+class Engine:
+    """A converted BART or T5 model: a `Network`."""
+
+    def __init__(self, folder: Path, threads: int, headline: bool = False) -> None:
+        self.checkpoint = Checkpoint(folder, headline)
+        self.settings = self.checkpoint.settings
+        self.count = self.checkpoint.count
+        self.encoder = open_session(folder / "encoder.onnx", threads)
+        self.decoder = open_session(folder / "decoder.onnx", threads)
+
+    def read(self, prompts: Sequence[Prompt]) -> "Decoding":
+        return Decoding(self, self.checkpoint.encode(prompts))
+
+
+class Decoding:
+    """A `Decoder`. Unfinished prompts keep to the first rows of each cache."""
+
+    drafts = True
+
+    def __init__(self, engine: Engine, sources: Sequence[Sequence[int]]) -> None:
+        self.sources = sources
+        self._engine = engine
+        self._tree = Tree()
+        self._live = list(range(len(sources)))  # the prompt in each row
+        self._source_names = [output.name for output in engine.encoder.get_outputs()]
+        self._past_names = [name.replace("source", "past") for name in self._source_names]
+        self._relative = any(given.name == "offsets" for given in engine.decoder.get_inputs())
+        self._memory = self._encode()  # keys and values by layer: (rows, heads, source, size)
+        _, heads, longest, size = self._memory[0].shape
+        lengths = np.array([len(source) for source in sources])
+        self._padding = np.where(np.arange(longest) < lengths[:, None], np.float32(0), _HIDDEN)
+        self._past = np.zeros((len(self._memory), len(sources), heads, 0, size), np.float32)
+        self._depths = np.zeros((len(sources), 0), np.int64)  # the position held in each slot
+
+    def _encode(self) -> list[np.ndarray]:
+        longest = max(map(len, self.sources))
+        memory: list[np.ndarray] = []
+        for row, source in enumerate(self.sources):
+            feed = {"tokens": np.array(source, np.int64), "positions": np.arange(len(source))}
+            layers: list[np.ndarray] = self._engine.encoder.run(None, feed)
+            if len(self.sources) == 1:
+                return layers
+            if not memory:
+                _, heads, _, size = layers[0].shape
+                shape = (len(layers), len(self.sources), heads, longest, size)
+                memory = list(np.zeros(shape, np.float32))
+            for kept, layer in zip(memory, layers, strict=True):
+                kept[row, :, : len(source)] = layer[0]
+        return memory
+
+    def extend(
+        self, prompts: np.ndarray, parents: np.ndarray, tokens: np.ndarray, width: int
+    ) -> Step:
+        rows = self._rows(prompts.tolist())
+        live = len(self._live)
+        positions, slots, visible = self._tree.grow(prompts.tolist(), parents.tolist())
+        self._reserve(self._tree.capacity)
+        self._depths[rows, slots] = positions
+
+        # Attention wants the tokens in a grid, a row to a prompt; spare cells repeat token 0.
+        order = np.arange(len(tokens))
+        columns = order - np.searchsorted(prompts, prompts)
+        grid = np.zeros((live, columns.max() + 1), np.int64)
+        grid[rows, columns] = order
+        # A token sees its older ancestors in the cache, and those of this call in the grid.
+        among_new = np.zeros((*grid.shape, grid.shape[1]), bool)
+        among_new[rows, columns] = visible[order[:, None], slots[grid[rows]]]
+        among_new &= (rows[grid] == np.arange(live)[:, None])[:, None]
+        among_new &= np.tri(grid.shape[1], dtype=bool)
+        stale = np.zeros((live, visible.shape[1]), bool)
+        stale[rows, slots] = True
+        seen = np.concatenate([visible[grid] & ~stale[:, None], among_new], axis=2)
+
+        feed = {
+            "tokens": tokens.astype(np.int64),
+            "positions": positions,
+            "grid": grid,
+            "cells": np.column_stack([rows, columns]),
+            "mask": np.where(seen, np.float32(0), _HIDDEN)[:, None],
+            "source_mask": np.repeat(self._padding[:live, None, None], grid.shape[1], axis=2),
+            "width": np.array([width]),
+            **dict(zip(self._source_names, (each[:live] for each in self._memory), strict=True)),
+            **dict(zip(self._past_names, self._past[:, :live], strict=True)),
+        }
+        if self._relative:
+            keys = np.concatenate([self._depths[:live], positions[grid]], axis=1)
+            feed["offsets"] = keys[:, None, :] - positions[grid][:, :, None]
+        fresh, choices, log_probs = self._engine.decoder.run(None, feed)
+
+        layers, _, heads, _, size = self._past.shape
+        self._past[:, rows, :, slots] = fresh[rows, columns].reshape(-1, layers, heads, size)
+        best = order[:, None], np.argsort(-log_probs, stable=True)[:, :width]
+        return Step(choices[best], log_probs[best])
+
+    def _rows(self, prompts: list[int]) -> np.ndarray:
+        """Each prompt's row, once the last rows have moved into those of finished prompts."""
+        for finished in sorted(set(self._live).difference(prompts)):
+            row, last = self._live.index(finished), len(self._live) - 1
+            if row != last:
+                for cache in (*self._memory, *self._past, self._padding, self._depths):
+                    cache[row] = cache[last]
+                self._live[row] = self._live[last]
+            self._live.pop()
+        return np.array([self._live.index(prompt) for prompt in prompts])
+
+    def _reserve(self, capacity: int) -> None:
+        if more := capacity - self._depths.shape[1]:
+            live = len(self._live)
+            self._past = np.pad(self._past[:, :live], [(0, 0)] * 3 + [(0, more), (0, 0)])
+            self._depths = np.pad(self._depths[:live], [(0, 0), (0, more)])
+
+    def text(self, prompt: int, tokens: Sequence[int]) -> str:
+        return self._engine.checkpoint.decode(tokens)

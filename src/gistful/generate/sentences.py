@@ -1,0 +1,142 @@
+"""A network as a `Rewriter`: token search, steered a sentence at a time.
+
+Blocking repeated n-grams or forcing a least length, token by token, pushes a greedy search off the
+word that it is copying. So length and repeats are decided only where a sentence ends.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from gistful.generate.beam import ranked_outputs
+from gistful.generate.decoder import Decoder, Network, Prompt, Settings
+from gistful.generate.greedy import greedy_search
+from gistful.generate.rewriter import Request, Verdict
+from gistful.text import count_words, split_sentences
+
+_BATCH_TOKENS = 3_600  # of padded input: for BART, each keeps 100 kB while it is rewritten
+_BATCH_REQUESTS = 64
+_ENOUGH = 0.6  # a model that ends with less than this share of the words is asked for more
+_STOPS = tuple(".!?…\"'”’)。！？")
+
+
+class TokenRewriter:
+    """Rewrites with a `Network`, greedily or with `beams` beams."""
+
+    def __init__(self, network: Network, beams: int | None = None) -> None:
+        self._network = network
+        self._settings = replace(network.settings, beams=beams or network.settings.beams)
+        self.window = network.settings.window
+
+    def count(self, texts: Sequence[str]) -> list[int]:
+        return self._network.count(texts)
+
+    def rewrite(self, requests: Sequence[Request]) -> None:
+        for batch in self._batches(requests):
+            decoder = self._network.read([Prompt(each.text, each.query) for each in batch])
+            if self._settings.beams > 1:
+                self._search_beams(decoder, batch)
+            else:
+                guides = [
+                    _Guide(request, partial(decoder.text, prompt), self._settings, decoder.drafts)
+                    for prompt, request in enumerate(batch)
+                ]
+                greedy_search(decoder, self._settings, guides)
+
+    def _batches(self, requests: Sequence[Request]) -> Iterator[list[Request]]:
+        batch: list[Request] = []
+        longest = 0
+        for request, size in zip(requests, self.count([r.text for r in requests]), strict=True):
+            padded = (len(batch) + 1) * max(longest, size)
+            if batch and (padded > _BATCH_TOKENS or len(batch) == _BATCH_REQUESTS):
+                yield batch
+                batch, longest = [], 0
+            if request.wanted():
+                batch.append(request)
+                longest = max(longest, size)
+        if batch:
+            yield batch
+
+    def _search_beams(self, decoder: Decoder, batch: list[Request]) -> None:
+        ranked = ranked_outputs(decoder, self._settings, wanted=lambda i: batch[i].wanted())
+        for prompt, (request, outputs) in enumerate(zip(batch, ranked, strict=True)):
+            if request.headline:  # the runners-up stand by in case the best is refused
+                offers = [decoder.text(prompt, output) for output in outputs]
+            elif outputs:
+                cut_off = len(outputs[0]) + 1 >= self._settings.max_tokens
+                offers = _sentences(decoder.text(prompt, outputs[0]), request, cut_off)
+            else:
+                continue
+            for offer in offers:
+                if request.listener(offer) is Verdict.STOP:
+                    break
+
+
+def _sentences(text: str, request: Request, cut_off: bool) -> list[str]:
+    """The sentences of a finished text, less a last one that the limit on tokens has cut."""
+    if request.headline:
+        return [text]
+    sentences = [text[start:end] for start, end in split_sentences(text, request.language)]
+    if cut_off and not request.raw and not text.rstrip().endswith(_STOPS):
+        del sentences[-1:]
+    return sentences
+
+
+class _Guide:
+    """Takes the likeliest token, offers each finished sentence, and does as the listener says."""
+
+    def __init__(
+        self,
+        request: Request,
+        text: Callable[[Sequence[int]], str],
+        settings: Settings,
+        can_go_back: bool,
+    ) -> None:
+        self._request, self._text, self._settings = request, text, settings
+        self._steers = can_go_back and not (request.raw or request.headline)
+        self._start = 0  # of the sentence being written
+        self._openings: list[int] | None = None  # other tokens that it might have begun with
+        self._words = 0
+
+    def __call__(self, written: list[int], choices: list[int]) -> tuple[int, int] | None:
+        request, end, token = self._request, self._settings.end, choices[0]
+        if not request.wanted():
+            return None
+        if self._openings is None:
+            self._openings = choices[1:]
+        cut_off = token != end and len(written) + 1 >= self._settings.max_tokens
+        if not (token == end or cut_off or self._ends_sentence(written, token)):
+            return len(written), token
+
+        text = self._text(written[self._start :]).strip()
+        verdict = Verdict.KEEP
+        for sentence in _sentences(text, request, cut_off):
+            if (verdict := request.listener(sentence)) is Verdict.STOP:
+                return None
+        if verdict is Verdict.RETRY and self._steers:
+            return self._open_differently(self._start)
+        self._words += count_words(text)
+        self._start, self._openings = len(written), choices[1:]
+        if token == end and self._steers and self._words < _ENOUGH * request.words:
+            return self._open_differently(self._start) if text.endswith(_STOPS) else None
+        return None if token == end or cut_off else (self._start, token)
+
+    def _open_differently(self, place: int) -> tuple[int, int] | None:
+        while self._openings and place + 1 < self._settings.max_tokens:
+            token = self._openings.pop(0)
+            if self._text([token]).strip()[:1].isupper():
+                return place, token
+        return None
+
+    def _ends_sentence(self, written: list[int], following: int) -> bool:
+        """Whether the next token would open a new sentence, outside any quotation."""
+        if self._request.headline or not self._text(written[-1:]).endswith(_STOPS):
+            return False
+        so_far = self._text(written[self._start :])
+        if so_far.count('"') % 2 or so_far.count("“") > so_far.count("”"):
+            return False
+        longer = self._text([*written[self._start :], following])
+        if not longer[len(so_far) :][:1].isspace():
+            return False
+        spans = split_sentences(f"{longer}ing on.", self._request.language)
+        return len(spans) > 1 and spans[-2][1] == len(so_far)

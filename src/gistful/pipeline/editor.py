@@ -1,0 +1,78 @@
+"""What becomes of each sentence that a model offers."""
+
+from dataclasses import dataclass, replace
+
+from gistful.pipeline import prose
+from gistful.summary import SUPPORTED, Sentence
+from gistful.text import Source, count_words
+from gistful.verify import Verifier
+
+_FEWEST_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence for the summary, with the numbers of the source sentences behind it."""
+
+    text: str
+    support: float
+    evidence: tuple[int, ...]
+    repaired: bool = False
+
+    def sentence(self, source: Source) -> Sentence:
+        spans = [source.span(number) for number in self.evidence]
+        return Sentence(self.text, self.support, spans, self.repaired)
+
+
+class Editor:
+    """Checks generated sentences against their source, and mends those that it can."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._verifier = Verifier(source)
+
+    def check(self, text: str) -> tuple[Line, bool]:
+        """A sentence unaltered, and whether the source backs it."""
+        finding = self._verifier.check(text)
+        is_sound = finding.support >= SUPPORTED and not finding.unknown and bool(finding.evidence)
+        return Line(text, finding.support, finding.evidence), is_sound
+
+    def edit(self, offer: str, previous: Line | None) -> Line | None:
+        """The sentence ready to follow `previous`, or its source in its place, or nothing."""
+        line, is_sound = self.check(prose.tidy(offer))
+        speakers = {self._source.speakers[number] for number in line.evidence}
+        if not line.evidence:
+            return None
+        if not is_sound or len(speakers) > 1:
+            original = self.copy(line.evidence[0], previous)
+            return original and replace(original, repaired=True)
+        return self._fit_in(line, previous)
+
+    def copy(self, number: int, previous: Line | None) -> Line | None:
+        """A source sentence ready to follow `previous`, unless it would not read well there."""
+        return self._fit_in(Line(prose.tidy(self._source.bodies[number]), 1.0, (number,)), previous)
+
+    def _fit_in(self, line: Line, previous: Line | None) -> Line | None:
+        if not self._follows(line, previous):
+            line = replace(line, text=prose.standing_alone(line.text))
+            if self._dangles(line, previous):
+                return None
+        if count_words(line.text) < _FEWEST_WORDS or prose.points_elsewhere(line.text):
+            return None
+        speaker = self._source.speakers[line.evidence[0]]
+        return replace(line, text=f"{speaker}: {line.text}") if speaker else line
+
+    def _follows(self, line: Line, previous: Line | None) -> bool:
+        """Whether the source has them next to each other too."""
+        near = range(min(line.evidence) - 1, max(line.evidence) + 1)
+        return previous is not None and any(number in near for number in previous.evidence)
+
+    def _dangles(self, line: Line, previous: Line | None) -> bool:
+        """A pronoun that the model chose refers to its last sentence. One that it copied may not."""
+        if (kind := prose.leans_on(line.text)) is None or min(line.evidence) == 0:
+            return False
+        if previous is None:
+            return True
+        opening = line.text.partition(" ")[0].lower()
+        original = prose.standing_alone(prose.tidy(self._source.bodies[min(line.evidence)]))
+        return kind == "thing" and original.lower().startswith(f"{opening} ")
