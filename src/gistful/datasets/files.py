@@ -1,5 +1,6 @@
 """Plain text files."""
 
+import gzip
 from pathlib import Path
 
 from gistful.readers.decode import decode
@@ -9,7 +10,9 @@ from gistful.readers.tables.table import reading
 def read_text(path: Path) -> str:
     """A file's text as it is, but with every line ending a line feed."""
     with reading(path):
-        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+        data = path.read_bytes()
+        data = gzip.decompress(data) if path.suffix == ".gz" else data
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def visible(folder: Path) -> list[Path]:

@@ -22,7 +22,10 @@ REFERENCES = (
     *("references", "reference", "reference_summary", "highlights", "abstract_text", "abstract"),
     *("summaries", "summary", "target", "tgt", "gold", "headline"),
 )
-OUTPUTS = ("candidate", "prediction", "hypothesis", "output", "generated", "summary", "text")
+OUTPUTS = (
+    *("candidate", "candidates", "prediction", "predictions", "hypothesis", "output"),
+    *("generated", "generated_summary", "summary", "text"),
+)
 IDS = ("id", "article_id", "publication_number", "doc_id", "fname", "url")
 _QUERIES = ("query", "question")
 
@@ -120,12 +123,16 @@ def _choose(table: Table, named: Columns, need_documents: bool) -> Columns:
 def _documents(table: Table, row: Row, column: str | None) -> tuple[str, ...]:
     if column is None:
         return ()
+    if column == "documents" and column not in row.values:
+        column = "document"
     titles, sections = row.values.get("section_names"), row.values.get("sections")
     if column == "article_text" and isinstance(titles, list) and isinstance(sections, list):
         bodies = [one_text(table, row, "sections", section) for section in sections]
-        if len(titles) == len(bodies) and any(bodies):
+        sentences = one_text(table, row, column, row.values.get(column))
+        if len(titles) == len(bodies) and len(sentences.split()) <= len(" ".join(bodies).split()):
             pairs = zip(titles, bodies, strict=True)
-            return ("\n\n".join(f"# {title}\n\n{body}" for title, body in pairs if body),)
+            if text := "\n\n".join(f"# {title}\n\n{body}" for title, body in pairs if body):
+                return (text,)
     texts = cell_texts(table, row, column)
     parts = (part for text in texts for part in text.split("|||||"))  # as in Multi-News
     return tuple(part for part in parts if part.strip())

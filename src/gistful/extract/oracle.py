@@ -18,7 +18,7 @@ class Oracle:
     ) -> None:
         self.sentences = sentences
         tokens = tokenize([*references, *sentences], settings or Settings())
-        ids, text = tokens.ids, owners(tokens.texts)
+        ids, text = tokens.ids.astype(np.int64), owners(tokens.texts)
         inside = text[:-1] == text[1:]
         size = len(ids) + 1
         grams = np.concatenate([ids, ((ids[:-1] + 1) * size + ids[1:])[inside]])

@@ -1,5 +1,8 @@
 """Array idioms that let a whole corpus be scored without a loop over its words."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
 
@@ -21,6 +24,11 @@ def run_bounds(values: np.ndarray) -> np.ndarray:
     changes = np.ones(len(values) + 1, bool)
     np.not_equal(values[1:], values[:-1], out=changes[1:-1])
     return changes.nonzero()[0]
+
+
+def batches(sizes: np.ndarray, budget: int) -> Iterator[tuple[int, int]]:
+    """Ranges of items whose sizes add up to about the budget. A larger item starts a range."""
+    return pairwise(run_bounds(sizes.cumsum() // budget).tolist())
 
 
 def eight_bytes(letters: np.ndarray) -> np.ndarray:

@@ -35,10 +35,12 @@ def copying(summaries: Sequence[str], sources: Sequence[str]) -> list[Copying]:
     texts = list(chain.from_iterable(zip(sources, summaries, strict=True)))
     found = []
     for chunk in chunks(texts):
-        overlap = Overlap(tokenize(chunk, _UNSTEMMED))
-        longest, bounds = _longest_copies(overlap), overlap.tokens.texts
-        spans = zip(bounds[1::2], bounds[2::2], strict=True)
-        found += [_measure(longest[start:end]) for start, end in spans]
+        tokens = tokenize(chunk, _UNSTEMMED)
+        for first, last in tokens.batches_of_pairs():
+            overlap = Overlap(tokens.part(first, last))
+            longest, bounds = _longest_copies(overlap), overlap.tokens.texts
+            spans = zip(bounds[1::2], bounds[2::2], strict=True)
+            found += [_measure(longest[start:end]) for start, end in spans]
     return found
 
 

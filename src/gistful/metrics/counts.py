@@ -9,6 +9,7 @@ from gistful.errors import GistfulError
 from gistful.metrics import limits
 from gistful.metrics.lcs import matched_counts
 from gistful.metrics.overlap import Overlap
+from gistful.metrics.parallel import map_ranges
 from gistful.metrics.settings import Metric, Settings
 from gistful.metrics.skip_bigrams import pair_counts, pair_hits, single_hits
 from gistful.metrics.tokens import tokenize
@@ -23,32 +24,34 @@ def count(texts: list[str], settings: Settings) -> np.ndarray:
 
     `texts` has each reference followed by its candidate.
     """
-    flat, aligned = _views(texts, settings)
-    return np.array(list(_count(flat, aligned, settings)), float)
-
-
-def _views(texts: list[str], settings: Settings) -> tuple[Overlap, Overlap]:
-    """The texts that are counted and the texts that are aligned.
-
-    They differ only under the Perl script's byte limit.
-    """
-    views = texts
-    if settings.word_limit:
-        views = [limits.first_words(text, settings.word_limit) for text in texts]
-    elif settings.byte_limit:
-        views = [limits.first_bytes(text, settings.byte_limit) for text in texts]
-        if settings.dialect == "perl":
-            views += [limits.short_lines(text, settings.byte_limit) for text in texts]
-    tokens = tokenize(views, settings)
+    tokens = tokenize(_views(texts, settings), settings)
     if (longest := tokens.lengths.max()) > MAX_WORDS:
         raise GistfulError(
             f"One text has {longest:,} words, and ROUGE takes at most {MAX_WORDS:,}. "
             "Check that each text is one summary, or set a word limit."
         )
-    flat = Overlap(tokens.part(0, len(texts)))
-    if len(views) == len(texts):
-        return flat, flat
-    return flat, Overlap(tokens.part(len(texts), len(views)))
+    second_view = len(tokens.lengths) - len(texts)
+
+    def count_batch(first: int, last: int) -> np.ndarray:
+        flat = aligned = Overlap(tokens.part(first, last))
+        if second_view:
+            aligned = Overlap(tokens.part(second_view + first, second_view + last))
+        return np.array(list(_count(flat, aligned, settings)), float)
+
+    counts = map_ranges(count_batch, tokens.part(0, len(texts)).batches_of_pairs())
+    return np.concatenate(counts, axis=2)
+
+
+def _views(texts: list[str], settings: Settings) -> list[str]:
+    """The texts within their limit. The Perl script's byte limit gives a second set, to align."""
+    if settings.word_limit:
+        return [limits.first_words(text, settings.word_limit) for text in texts]
+    if not settings.byte_limit:
+        return texts
+    views = [limits.first_bytes(text, settings.byte_limit) for text in texts]
+    if settings.dialect == "perl":
+        views += [limits.short_lines(text, settings.byte_limit) for text in texts]
+    return views
 
 
 def _count(flat: Overlap, aligned: Overlap, settings: Settings) -> Iterator[tuple[np.ndarray, ...]]:

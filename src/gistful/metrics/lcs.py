@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gistful.metrics.arrays import owners, ranges, run_bounds
+from gistful.metrics.arrays import batches, owners, ranges, run_bounds
 from gistful.metrics.overlap import Overlap
 
 _WIDTH = 53  # a double holds this many bits exactly, and finds the highest in one step
@@ -43,9 +43,8 @@ def matched_counts(overlap: Overlap, sentences: np.ndarray) -> np.ndarray:
     starts = (words.candidate_counts.cumsum() - words.candidate_counts).take(mask_word)
 
     marks = np.zeros(len(sentences), np.int64)
-    batch_of = np.bincount(mask_sentence, counts).cumsum() // _COLUMNS_AT_ONCE
-    for batch in np.unique(batch_of):
-        chosen = counts * (batch_of == batch).take(mask_sentence)
+    for first, last in batches(np.bincount(mask_sentence, counts), _COLUMNS_AT_ONCE):
+        chosen = counts * ((first <= mask_sentence) & (mask_sentence < last))
         columns = words.in_candidate.take(ranges(starts, chosen))
         _align(masks, mask_sentence, chosen, columns, sentence_at, marks)
     marked = marks.take(sentence) & bit != 0

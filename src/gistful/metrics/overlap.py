@@ -67,13 +67,11 @@ class Shared:
     def in_candidate(self) -> np.ndarray:
         return self._sorted_positions.take(ranges(self._middles, self.candidate_counts))
 
-    def spread(self, size: int) -> np.ndarray:
-        """At each of `size` positions, the number of the unit that starts there, or -1."""
-        units = np.full(size, -1)
-        numbers = np.arange(len(self))
-        units[self.in_reference] = numbers.repeat(self.reference_counts)
-        units[self.in_candidate] = numbers.repeat(self.candidate_counts)
-        return units
+    def occurrences(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every position, the references' first, and the number of the unit that starts there."""
+        counts = np.concatenate([self.reference_counts, self.candidate_counts])
+        units = np.tile(np.arange(len(self)), 2).repeat(counts)
+        return np.concatenate([self.in_reference, self.in_candidate]), units
 
 
 class Overlap:
@@ -92,7 +90,10 @@ class Overlap:
     @cached_property
     def word_at(self) -> np.ndarray:
         """At each position, its number among the shared words, or -1."""
-        return self.words.spread(len(self.text_at))
+        word_at = np.full(len(self.text_at), -1)
+        positions, words = self.words.occurrences()
+        word_at[positions] = words
+        return word_at
 
     def total(self, shared: Shared, values: np.ndarray) -> np.ndarray:
         """Add up a value for each unit, pair by pair."""
@@ -102,12 +103,14 @@ class Overlap:
         """The shared words, then bigrams, and so on: a shared n-gram is two shorter ones."""
         shared = self.words
         yield shared
-        unit_at = self.word_at
+        unit_at = np.full(len(self.text_at) + 1, -1)
         while True:
-            joined = (unit_at[:-1] | unit_at[1:]) >= 0
-            joined &= self.text_at[:-1] == self.text_at[1:]
-            positions = joined.nonzero()[0]
-            keys = unit_at.take(positions) * len(shared) + unit_at[1:].take(positions)
-            shared = Shared.find(keys, self.text_at.take(positions) & 1, positions)
+            positions, units = shared.occurrences()
+            unit_at[positions] = units
+            unit_at[self.tokens.texts] = -1  # no n-gram runs on into the next text
+            following = unit_at[1:].take(positions)
+            unit_at[positions] = -1
+            joined = (following >= 0).nonzero()[0]
+            keys = units.take(joined) * len(shared) + following.take(joined)
+            shared = Shared.find(keys, joined >= len(shared.in_reference), positions.take(joined))
             yield shared
-            unit_at = shared.spread(len(unit_at))

@@ -1,17 +1,18 @@
 """ROUGE (Lin, 2004) for a whole corpus: from texts to counts to precision, recall and F."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
+from typing import Any
 
 import numpy as np
 
 from gistful.errors import GistfulError
-from gistful.metrics.arrays import divide, owners, run_bounds
+from gistful.metrics.arrays import batches, divide, owners
 from gistful.metrics.counts import count
 from gistful.metrics.scores import Scores
 from gistful.metrics.settings import Metric, Settings, configure
 
-_CHARACTERS_AT_ONCE = 1 << 19
+_CHARACTERS_AT_ONCE = 1 << 23
 
 
 def rouge(
@@ -78,10 +79,10 @@ def sentence_lines(text: str, language: str | None = None) -> str:
 
 
 def chunks(texts: list[str]) -> Iterator[list[str]]:
-    """Whole pairs of texts, in amounts that keep memory flat and the arrays in the cache."""
+    """Whole pairs of texts, in amounts that keep memory flat."""
     sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 32
-    bounds = run_bounds(sizes.cumsum()[1::2] // _CHARACTERS_AT_ONCE) * 2
-    return (texts[start:end] for start, end in pairwise(bounds.tolist()))
+    for first, last in batches(sizes[::2] + sizes[1::2], _CHARACTERS_AT_ONCE):
+        yield texts[2 * first : 2 * last]
 
 
 def _pair_up(
@@ -101,21 +102,23 @@ def _pair_up(
         )
     if not candidates:
         raise GistfulError("There is nothing to score. Give at least one candidate.")
-    texts: list[str] = []
-    bounds = [0]
-    for candidate, group in zip(candidates, references, strict=True):
-        for reference in group if type(group) is list or _is_list(group) else [group]:
-            if not (isinstance(reference, str) and isinstance(candidate, str)):
-                wrong = reference if isinstance(candidate, str) else candidate
-                raise GistfulError(
-                    f"Item {len(bounds)} holds a {type(wrong).__name__}. "
-                    "Give each candidate and reference as a str."
-                )
-            texts += reference, candidate
-        if len(texts) == bounds[-1]:
-            raise GistfulError(f"Item {len(bounds)} has no references. Give it at least one.")
-        bounds.append(len(texts))
-    return texts, np.array(bounds) // 2
+    groups: list[Any] = references
+    if not set(map(type, groups)) <= {list, tuple}:
+        groups = [list(group) if _is_list(group) else [group] for group in groups]
+    sizes = list(map(len, groups))
+    if 0 in sizes:
+        raise GistfulError(f"Item {sizes.index(0) + 1} has no references. Give it at least one.")
+    texts = [""] * (2 * sum(sizes))
+    texts[::2] = chain.from_iterable(groups)
+    texts[1::2] = chain.from_iterable(map(repeat, candidates, sizes))
+    bounds = np.cumsum([0, *sizes])
+    if not all(issubclass(kind, str) for kind in set(map(type, texts))):
+        wrong = next(place for place, text in enumerate(texts) if not isinstance(text, str))
+        raise GistfulError(
+            f"Item {bounds.searchsorted(wrong // 2, 'right')} holds a "
+            f"{type(texts[wrong]).__name__}. Give each candidate and reference as a str."
+        )
+    return texts, bounds
 
 
 def _is_list(value: object) -> bool:

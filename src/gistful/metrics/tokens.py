@@ -1,29 +1,20 @@
 """Many texts to one array of word numbers."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gistful.metrics import vocabulary
-from gistful.metrics.arrays import eight_bytes, ranges
+from gistful.metrics.arrays import batches, run_bounds
+from gistful.metrics.folding import fold
+from gistful.metrics.parallel import map_ranges
 from gistful.metrics.settings import Settings
+from gistful.metrics.spellings import Spellings, find_words
 
-_SPACE, _LINE_BREAK = b" \n"
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_UNSPACED = re.compile(
-    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff"
-    "\uf900-\ufaff\U00020000-\U000323af]"
-)
-_ASCII_FOLD = bytes(
-    byte if bytes([byte]).isalnum() or byte == _LINE_BREAK else _SPACE
-    for byte in bytes(range(256)).lower()
-)
-_UTF8_FOLD = _ASCII_FOLD[:128] + bytes(range(128, 256))
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# So much is worked on at a time that its arrays stay in the processor's cache.
+_CHARACTERS_AT_ONCE = 1 << 19
+_WORDS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,97 +39,41 @@ class Tokens:
             self.sentences[inside] - start,
         )
 
-
-class _Folds(dict[int, str]):
-    """What stands for each character beyond ASCII: its plain lower-case form, or a space."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        category = unicodedata.category(character)
-        if character in "\xad\u200c\u200d" or 0xFE00 <= code <= 0xFE0F:
-            folded = ""  # hints for the typesetter, inside a word
-        elif category[0] == "L" or category in ("Mn", "Mc", "Nd", "Nl"):
-            folded = unicodedata.normalize("NFKC", character.replace("İ", "i")).casefold()
-            folded = _UNSPACED.sub(r" \g<0> ", folded)
-        else:
-            folded = " "
-        self[code] = folded
-        return folded
-
-
-_FOLDS = _Folds()
-
-
-def _fold(text: str, dialect: str) -> str:
-    """Lower-case what is beyond ASCII, as far as the dialect does."""
-    if dialect == "unicode":
-        composed = unicodedata.normalize("NFC", text)
-        return _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDS), composed)
-    return text.lower() if dialect == "rouge-score" else text
+    def batches_of_pairs(self) -> Iterator[tuple[int, int]]:
+        """Ranges of texts, of a good size to work on, that keep texts 2i and 2i + 1 together."""
+        for first, last in batches(np.diff(self.texts[::2]) + 8, _WORDS_AT_ONCE):
+            yield 2 * first, 2 * last
 
 
 def tokenize(texts: Sequence[str], settings: Settings) -> Tokens:
     """Number the words of the texts, each line of which is a sentence."""
-    encoded = [
-        (text if text.isascii() else _fold(text, settings.dialect)).encode("utf-8", "replace")
-        for text in texts
-    ]
-    table = _UTF8_FOLD if settings.dialect == "unicode" else _ASCII_FOLD
-    joined = b"\n".join([b"", *encoded, b" " * 16]).translate(table)
-    letters = np.frombuffer(joined, np.uint8)
-    in_word = letters > _SPACE
-    edges = (in_word[1:] != in_word[:-1]).nonzero()[0]
-    edges += 1
-    starts = edges[::2].copy()
-    lengths = edges[1::2] - starts
-
-    twins = _find_twins(joined, starts, lengths)
-    distinct = (twins == np.arange(len(twins))).nonzero()[0]
-    words = letters[ranges(starts[distinct], lengths[distinct] + 1)].tobytes().split()
-    numbers = np.empty(len(twins), np.int64)
-    numbers[distinct] = vocabulary.number(words, settings)
-    ids = numbers.take(twins)
-    if settings.stop_words:
-        kept = ids != vocabulary.DROPPED
-        ids, starts = ids[kept], starts[kept]
-
-    text_breaks = np.cumsum([0, *map(len, encoded)]) + np.arange(len(encoded) + 1)
-    line_breaks = (letters == _LINE_BREAK).nonzero()[0]
-    return Tokens(
-        ids, starts.searchsorted(text_breaks), np.unique(starts.searchsorted(line_breaks))
+    sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+    pieces = map_ranges(
+        lambda first, last: _scan(texts[first:last], settings.dialect),
+        batches(sizes, _CHARACTERS_AT_ONCE),
     )
 
-
-def _find_twins(text: bytes, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """For each word, the index of one chosen occurrence of the same spelling."""
-    eights = eight_bytes(np.frombuffer(text, np.uint8))
-    heads = eights[starts] & _FIRST_BYTES.take(lengths, mode="clip")
-    long = (lengths > 8).nonzero()[0]
-    tails = eights[starts[long] + 8] & _FIRST_BYTES.take(lengths[long] - 8, mode="clip")
-    # A long word's key is made of the twins of its two halves. No short word has a zero byte first.
-    heads[long] = (_twins_of(heads[long]) << 36 | _twins_of(tails) << 8).view(np.uint64)
-
-    longest = long[lengths[long] > 16]
-    seen: dict[bytes, int] = {}
-    places = zip(starts[longest].tolist(), lengths[longest].tolist(), strict=True)
-    heads[longest] = [
-        1 << 63 | seen.setdefault(text[start : start + length], len(seen)) << 8
-        for start, length in places
-    ]
-    return _twins_of(heads)
+    # The pieces' spellings are merged as words themselves, so that each is stemmed only once.
+    _, merged = find_words(b"".join(spellings.distinct for _, spellings in pieces))
+    stems = vocabulary.number(merged.distinct.split(), settings).take(merged.numbers)
+    numbered, text_bounds, line_bounds = [stems[:0]], [np.zeros(1, int)], [np.zeros(1, int)]
+    for piece, spellings in pieces:
+        numbered.append(stems.take(piece.ids))
+        stems = stems[spellings.count :]
+        line_bounds.append(piece.sentences[1:] + text_bounds[-1][-1])
+        text_bounds.append(piece.texts[1:] + text_bounds[-1][-1])
+    ids, ends, lines = map(np.concatenate, (numbered, text_bounds, line_bounds))
+    if settings.stop_words:
+        kept = (ids != vocabulary.DROPPED).nonzero()[0]
+        ids, ends, lines = ids[kept], kept.searchsorted(ends), kept.searchsorted(lines)
+    return Tokens(ids, ends, lines.take(run_bounds(lines)[:-1]))
 
 
-def _twins_of(keys: np.ndarray) -> np.ndarray:
-    """For each key, the index of one chosen occurrence of it: a hash table, filled all at once."""
-    bits = max(len(keys).bit_length(), 4)
-    slots = keys * _MULTIPLIER
-    slots >>= np.uint64(64 - bits)
-    slots = slots.view(np.int64)
-    table = np.empty(1 << bits, np.int64)
-    table[slots] = np.arange(len(keys))
-    twins = table.take(slots)
-    collided = (keys.take(twins) != keys).nonzero()[0]
-    if len(collided):
-        _, first, inverse = np.unique(keys[collided], return_index=True, return_inverse=True)
-        twins[collided] = collided[first[inverse]]
-    return twins
+def _scan(texts: Sequence[str], dialect: str) -> tuple[Tokens, Spellings]:
+    """Some texts' words, numbered by their spelling."""
+    text, sizes = fold(texts, dialect)
+    starts, spellings = find_words(text)
+    text_breaks = np.cumsum([0, *sizes]) + np.arange(len(sizes) + 1)
+    line_breaks = (np.frombuffer(text, np.uint8) == ord("\n")).nonzero()[0]
+    bounds = starts.searchsorted(text_breaks), starts.searchsorted(line_breaks)
+    return Tokens(spellings.numbers, *bounds), spellings

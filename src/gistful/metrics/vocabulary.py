@@ -54,7 +54,7 @@ def number(words: list[bytes], settings: Settings) -> np.ndarray:
     """The same number, below `len(words)`, for words with the same stem. Stop words: DROPPED."""
     numbers: dict[bytes, int] = {}
     found = map(numbers.setdefault, stems(words, settings), range(len(words)))
-    ids = np.fromiter(found, np.int64, len(words))
+    ids = np.fromiter(found, np.int32, len(words))
     if settings.stop_words:
         is_stop_word = _stop_words(settings.language).__contains__
         ids[np.fromiter(map(is_stop_word, words), bool, len(words))] = DROPPED

@@ -1,10 +1,11 @@
 """ROUGE-W: common subsequences in which a run of k words is worth k to the power `weight`."""
 
 from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 
-from gistful.metrics.arrays import ranges, run_bounds
+from gistful.metrics.arrays import batches, ranges
 from gistful.metrics.overlap import Overlap
 
 _CELLS_AT_ONCE = 1 << 15  # on one diagonal, so that its arrays stay in the processor's cache
@@ -52,8 +53,7 @@ def _mark(overlap: Overlap, weight: float) -> np.ndarray:
     worth = np.array([float(k) ** weight for k in range(lengths.max(initial=0) + 1)])
 
     marked = np.zeros(len(overlap.text_at), bool)
-    batches = run_bounds(partners.cumsum() // _LANES_AT_ONCE)[1:-1]
-    for batch in np.split(np.arange(len(references)), batches):
+    for batch in starmap(slice, batches(partners, _LANES_AT_ONCE)):
         rows = references[batch].repeat(partners[batch])
         columns = ranges(first_of[text[references[batch]] + 1], partners[batch])
         for lanes in _alike(lengths[rows], lengths[columns]):

@@ -1,0 +1,151 @@
+"""Where summaries come from: a method or model, the oracle, or someone else's file."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Protocol
+
+from gistful.datasets import Example
+from gistful.document import Document
+from gistful.errors import GistfulError
+from gistful.experiment.measures import Output
+from gistful.extract.oracle import Oracle
+from gistful.metrics.scoring import sentence_lines
+from gistful.metrics.settings import Settings
+from gistful.summarizer import Summarizer, check
+from gistful.text import Source
+from gistful.text.length import Length
+
+_NOTICES_SHOWN = 3
+
+
+class Contender(Protocol):
+    """A system, ready to run. `settings` is stored; `state` only tells two runs apart."""
+
+    name: str
+    settings: dict[str, Any]
+    state: object
+    timed: bool
+
+    def refusal(self, example: Example) -> str | None:
+        """Why it cannot take this row, if it cannot."""
+
+    def write(self, examples: Sequence[Example]) -> Iterator[Output | GistfulError]:
+        """An output or an error for each row, in order, as soon as it is ready."""
+
+
+class Method:
+    """One of gistful's methods or models. A row's own query is used unless one was given."""
+
+    timed = True
+
+    def __init__(self, name: str, summarizer: Summarizer, notify: Callable[[str], None]) -> None:
+        summarizer.load()
+        self.name = name
+        self._summarizer, self._notify = summarizer, notify
+        options = summarizer.settled_options()
+        self.settings = {key: value for key, value in options.items() if value is not None}
+        self.settings.pop("threads", None)
+        self.state = [self.settings.get("endpoint"), _file_versions(self.settings.get("model"))]
+        if "endpoint" in self.settings:
+            self.settings["endpoint"] = True  # its URL may hold a key
+
+    def refusal(self, example: Example) -> str | None:
+        return _needs_document(example)
+
+    def write(self, examples: Sequence[Example]) -> Iterator[Output | GistfulError]:
+        notices: Counter[str] = Counter()
+        for query, rows in groupby(examples, lambda row: self.settings.get("query") or row.query):
+            sources = [_documents(row) for row in rows]
+            try:
+                summarizer = self._summarizer.with_options(query=query)
+            except GistfulError as error:
+                yield from [error] * len(sources)
+                continue
+            for summary in summarizer.each(sources, errors="return"):
+                if isinstance(summary, GistfulError):
+                    yield summary
+                else:
+                    notices.update(summary.notices)
+                    yield Output.of(summary)
+        for notice, count in notices.most_common(_NOTICES_SHOWN):
+            self._notify(f"{self.name}, on {count:,} of the rows: {notice}")
+
+
+class UpperBound:
+    """The greedy oracle, which sees the references. It keeps to a length only if one is given."""
+
+    name = "oracle"
+    state = None
+    timed = True
+
+    def __init__(self, options: dict[str, Any], scoring: Settings) -> None:
+        Summarizer(method="lead", **options)  # checks them
+        self.settings = {key: value for key, value in options.items() if value is not None}
+        self._scoring = scoring
+
+    def refusal(self, example: Example) -> str | None:
+        return _needs_document(example)
+
+    def write(self, examples: Sequence[Example]) -> Iterator[Output | GistfulError]:
+        for example in examples:
+            source = Source(_documents(example), self.settings.get("language"))
+            oracle = Oracle(source.texts, example.references, self._scoring)
+            chosen = sorted(oracle.choose(self._length(source)))
+            yield Output("\n".join(source.texts[sentence] for sentence in chosen), 1.0, 0)
+
+    def _length(self, source: Source) -> Length | None:
+        if ratio := self.settings.get("ratio"):
+            return Length(max(int(ratio * source.words.sum()), 1))
+        for unit in ("words", "sentences", "characters"):
+            if unit in self.settings:
+                return Length(self.settings[unit], unit)
+        return None
+
+
+class Supplied:
+    """Summaries that came with the rows. They are checked against any documents, never changed."""
+
+    state = None
+    timed = False
+
+    def __init__(self, name: str, split: bool, language: str | None) -> None:
+        self.name = name
+        self.settings: dict[str, Any] = {"supplied": True, "split": split}
+        self._language = language
+
+    def refusal(self, example: Example) -> str | None:
+        if self.name not in example.outputs:
+            return "There is no output for the row. To leave such rows out, add --matched."
+        return None if example.outputs[self.name].strip() else "The output is empty."
+
+    def write(self, examples: Sequence[Example]) -> Iterator[Output | GistfulError]:
+        for example in examples:
+            text = example.outputs[self.name]
+            lines = sentence_lines(text, self._language) if self.settings["split"] else text
+            yield Output(lines, self._support(example, text))
+
+    def _support(self, example: Example, text: str) -> float | None:
+        if not example.documents:
+            return None
+        try:
+            return Output.of(check(_documents(example), text, language=self._language)).support
+        except GistfulError:
+            return None  # a text that cannot be checked can still be scored
+
+
+def _documents(example: Example) -> list[Document]:
+    return [Document(text) for text in example.documents]
+
+
+def _needs_document(example: Example) -> str | None:
+    return None if example.documents else "The row has no document."
+
+
+def _file_versions(model: str | None) -> list[tuple[str, int, int]]:
+    """Enough of a model's folder to notice that it has been trained again."""
+    if not model or not Path(model).is_dir():
+        return []
+    files = sorted(path for path in Path(model).iterdir() if path.is_file())
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
