@@ -1,0 +1,172 @@
+"""Tasks shared among the workers of a Dask cluster."""
+
+import pickle
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import distributed
+
+from gistful.batch.work import (
+    Outcome,
+    Reports,
+    Task,
+    chunks,
+    confirm,
+    crashed,
+    outcomes,
+    uses_model,
+)
+from gistful.errors import GistfulError
+from gistful.pipeline.options import Options
+from gistful.progress import Progress
+from gistful.readers import MAX_BYTES, read_bytes
+from gistful.summarizer import Summarizer
+from gistful.version import __version__
+
+_CONNECT_SECONDS = 10
+
+
+class Cluster:
+    """A connection to a scheduler. Models load on its workers, and never here."""
+
+    def __init__(self, address: str, progress: Progress) -> None:
+        self._progress = progress
+        try:
+            self._client = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise GistfulError(
+                f"No Dask scheduler answers at {address} ({error}). "
+                "Give the address that it prints, such as tcp://127.0.0.1:8786."
+            ) from error
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _threads(self) -> int:
+        with _on_cluster():
+            return max(1, sum(self._client.nthreads().values()))
+
+    def settle(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Have one worker decide, for them all, what `auto` means."""
+        self._progress("Waiting for a worker to load the method", 0, None)
+        future = self._client.submit(_settle, pickle.dumps(options), __version__, pure=False)
+        with _on_cluster():
+            return dict(future.result())
+
+    def run(
+        self, options: dict[str, Any], tasks: Iterator[Task], count: int, details: bool
+    ) -> Reports:
+        """Outcomes as they come. Dask gives a dead worker's chunks to the others."""
+        waiting = chunks(tasks, count, self._threads(), options)
+        sent: dict[distributed.Future, list[Task]] = {}
+        retries: deque[list[Task]] = deque()
+        finishing = distributed.as_completed(loop=self._client.loop)
+        while True:
+            for _ in range(2 * self._threads() + 1 - len(sent)):
+                chunk = retries.popleft() if retries else next(waiting, None)
+                if chunk is None:
+                    break
+                # As bytes, so that Dask does not search users' text for the keys of its tasks.
+                packed = pickle.dumps((options, list(map(_with_content, chunk)), details))
+                with _on_cluster():
+                    future = self._client.submit(_summarize, packed, __version__, pure=False)
+                sent[future] = chunk
+                finishing.add(future)
+            if not sent:
+                return
+            for future in finishing.next_batch():
+                yield _report(future, sent.pop(future), retries)
+
+
+def _report(
+    future: distributed.Future, chunk: list[Task], retries: deque[list[Task]]
+) -> list[Outcome]:
+    with _on_cluster():
+        try:
+            return list(future.result())
+        except distributed.KilledWorker:  # it has brought down several: find the row to blame
+            if len(chunk) == 1:
+                return [crashed(chunk[0])]
+            retries.extend([task] for task in chunk)
+            return []
+
+
+@contextmanager
+def _on_cluster() -> Iterator[None]:
+    try:
+        yield
+    except GistfulError:
+        raise
+    except (Exception, CancelledError) as error:  # whatever a scheduler or a worker raised
+        cause = next(iter(str(error).splitlines()), "") or type(error).__name__
+        raise GistfulError(
+            f"The cluster failed: {cause.rstrip('.')}. Check that it is up and that gistful is "
+            "installed on its scheduler and workers, then run the same command to resume."
+        ) from error
+
+
+class _File(NamedTuple):
+    """A file on its way to a worker, which may not see this machine's disks."""
+
+    name: str
+    content: bytes
+
+
+def _with_content(task: Task) -> Task:
+    if not isinstance(task.source, Path):
+        return task
+    try:
+        with task.source.open("rb") as file:  # one byte too many is enough for it to be refused
+            return Task(task.number, _File(task.source.name, file.read(MAX_BYTES + 1)))
+    except OSError as error:
+        return Task(task.number, GistfulError(f"Cannot read {task.source}: {error.strerror}."))
+
+
+# What follows runs on the workers.
+
+_loading = threading.Lock()
+_model_in_use = threading.Lock()
+
+
+@lru_cache(maxsize=1)
+def _kept(options: Options) -> Summarizer:
+    return Summarizer(**asdict(options))
+
+
+def _summarizer(options: dict[str, Any], version: str) -> Summarizer:
+    """The one that all of this worker's threads share, so that its model loads once."""
+    if version != __version__:
+        raise GistfulError(f"A worker has gistful {__version__}. Install {version} there too.")
+    threads = options["threads"] or distributed.get_worker().state.nthreads
+    with _loading:
+        return _kept(Options(**options | {"threads": threads}))
+
+
+def _settle(packed: bytes, version: str) -> dict[str, Any]:
+    return _summarizer(pickle.loads(packed), version).settled_options()
+
+
+def _summarize(packed: bytes, version: str) -> list[Outcome]:
+    options, tasks, details = pickle.loads(packed)
+    summarizer = confirm(_summarizer(options, version), options)
+    # A model takes all of the worker's threads for one chunk.
+    with _model_in_use if uses_model(options) and not options["endpoint"] else nullcontext():
+        return list(outcomes(summarizer, map(_read, tasks), details))
+
+
+def _read(task: Task) -> Task:
+    if not isinstance(task.source, _File):
+        return task
+    try:
+        return Task(task.number, read_bytes(task.source.content, task.source.name))
+    except GistfulError as error:
+        return Task(task.number, error)
