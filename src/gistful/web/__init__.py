@@ -1,0 +1,1 @@
+"""The page, the HTTP service and reader studies. Needs the `serve` extra."""
