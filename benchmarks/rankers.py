@@ -21,6 +21,7 @@ from sumy.utils import get_stop_words
 
 import gistful
 from benchmarks.harness import parser, print_table, rows, seconds
+from gistful.text.lexicon import forget
 
 METHODS = (
     *("lead", "luhn", "textrank", "lexrank", "lsa", "pacsum", "hiporank"),
@@ -68,6 +69,7 @@ def sumy(method: str, tokenizer: OfflineTokenizer) -> Callable[[str], object]:
 def milliseconds(tools: Sequence[Callable[[str], object]], texts: list[str]) -> list[float]:
     """Each tool's time for a text that it has not seen, the tools taking turns on ten at a time."""
     totals = [0.0] * len(tools)
+    forget()  # the stems of an earlier run
     for tool in tools:
         tool(texts[0])
     for first in range(1, len(texts), 10):

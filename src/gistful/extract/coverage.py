@@ -44,7 +44,7 @@ def concepts(source: Source, query: str | None) -> tuple[SparseMatrix, Floats]:
     """
     tokens = source.tokens
     is_pair = (tokens.sentence[1:] == tokens.sentence[:-1]) & ~(tokens.stop[1:] & tokens.stop[:-1])
-    pairs = (tokens.stems[:-1] * len(tokens.stem_vocabulary) + tokens.stems[1:])[is_pair]
+    pairs = (tokens.stems[:-1] * tokens.stem_count + tokens.stems[1:])[is_pair]
     distinct, columns = np.unique(pairs, return_inverse=True)
     holds = SparseMatrix.tally(tokens.sentence[1:][is_pair], columns, (len(source), len(distinct)))
     holds = holds.with_values(np.ones_like(holds.values))

@@ -17,7 +17,7 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     tokens = source.tokens
     content = (~tokens.stop).nonzero()[0]
     stems = tokens.stems[content]
-    fewest = 2 + len(tokens.ids) // _WORDS_FOR_EACH_USE
+    fewest = 2 + len(tokens.stems) // _WORDS_FOR_EACH_USE
     places = content[np.bincount(stems).take(stems) >= fewest]
     sentences = tokens.sentence[places]
 

@@ -69,7 +69,7 @@ class _Selection:
         self.repeats = Repeats(source.language)
         self.costs = costs(source, length)
         self.unseen: Mask = ~source.heading
-        if source.words @ self.unseen <= source.words @ source.heading:
+        if not self.unseen.all() and 2 * (source.words @ source.heading) >= source.words.sum():
             self.unseen[:] = True
 
     def fits(self, sentence: int) -> bool:

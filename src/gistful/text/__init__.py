@@ -2,10 +2,11 @@
 
 from gistful.text.language import detect_language
 from gistful.text.layout import paragraphs
+from gistful.text.lexicon import stem
 from gistful.text.matrix import SparseMatrix
 from gistful.text.sentences import join_sentences, split_sentences
 from gistful.text.source import Source
-from gistful.text.stemming import stem, stop_words
+from gistful.text.stopwords import stop_words
 from gistful.text.tokens import Tokens
 from gistful.text.words import count_words, tokenize
 

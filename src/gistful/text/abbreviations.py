@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import sentencex
 
-from gistful.text.stemming import stop_words
+from gistful.text.stopwords import stop_words
 from gistful.text.words import encodable, word_set
 
 # Never the last word of a sentence; titles only when they have a capital, as "30 ms" has not.

@@ -82,8 +82,10 @@ class SparseMatrix:
         slots = (is_shared.cumsum() * is_shared).take(self.columns)
         left, right = np.zeros((2, self.shape[0], slots.max(initial=0) + 1))
         left[self.rows, slots], right[self.rows, slots] = self.values, other
-        # Not by BLAS, whose threads would go on spinning for longer than a whole summary takes.
-        products = np.einsum("ik,jk->ij", left[:, 1:], right[:, 1:], order="C")
+        left[:, 0] = 0
+        # BLAS gives a larger product to threads, which then spin for longer than a summary takes.
+        is_tiny = left.size * len(left) <= 1 << 18
+        products = left @ right.T if is_tiny else np.einsum("ik,jk->ij", left, right, order="C")
         products.ravel()[:: self.shape[0] + 1] = self.sum_by_row(self.values * other)
         return products
 

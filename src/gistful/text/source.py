@@ -23,8 +23,8 @@ class Source:
     `bodies` are the sentences with white space collapsed, and `texts` the same as a summary shows
     them: with "Speaker: " in front in a transcript. `words` counts the words of `texts`.
     `start` and `end` place a body in the text of its `document`. `paragraph` and `section` count
-    up from 0 across all documents; a `heading` opens its section. An `aside` is a caption or a row
-    of a table.
+    up from 0 across all documents; a `heading` opens its section. An `aside` is a caption, a
+    footnote or a row of a table.
     """
 
     def __init__(self, documents: Sequence[Document], language: str | None = None) -> None:
@@ -42,7 +42,7 @@ class Source:
                 spans = split_block(text, block, self.language)
                 if not spans:
                     continue
-                heading, aside = block.kind == "heading", block.kind in ("caption", "row")
+                heading, aside = block.kind == "heading", block.kind in ("caption", "note", "row")
                 section += heading or len(facts) == first
                 facts.extend((len(spans), number, section, heading, aside))
                 offsets.extend(chain.from_iterable(spans))
@@ -84,10 +84,10 @@ class Source:
     @lazy
     def counts(self) -> SparseMatrix:
         """Sentences by stem ids: how often each has each stem, leaving out stop words."""
-        tokens, width = self.tokens, len(self.tokens.stem_vocabulary)
+        tokens = self.tokens
         content = (~tokens.stop).nonzero()[0]
         rows, columns = tokens.sentence.take(content), tokens.stems.take(content)
-        return SparseMatrix.tally(rows, columns, (len(self), width))
+        return SparseMatrix.tally(rows, columns, (len(self), tokens.stem_count))
 
     @lazy
     def idf(self) -> Floats:

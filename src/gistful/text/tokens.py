@@ -1,52 +1,63 @@
 """Every sentence's tokens and stems, as numbers."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
 import numpy as np
 
+from gistful.text.lazy import lazy
+from gistful.text.lexicon import BREAK, NUMBER_MASK, STEM_SHIFT, WORD_SHIFT, lexicon, stem
 from gistful.text.matrix import Integers
-from gistful.text.stemming import stem, stop_words
+from gistful.text.stopwords import stop_words
 from gistful.text.words import fold, is_unspaced, tokenize
 
 _BATCH = 500  # sentences whose tokens are held as strings at one time
-_BREAK = "|"  # stands between sentences; no token has punctuation
 
 
 class Tokens:
     """The tokens of all sentences in one row: sentence i has `offsets[i]` to `offsets[i + 1]`.
 
-    By token: `ids`, `stems`, `stop` (is it a stop word) and `sentence`.
-    `vocabulary` and `stem_vocabulary` map strings to ids, and list them in the order of their ids.
+    By token: `ids`, `stems`, `stop` (is it a stop word) and `sentence`. Ids count up from 0 in the
+    order of first use. `vocabulary` and `stem_vocabulary` map strings to ids, in that order.
     """
 
     def __init__(self, sentences: Sequence[str], language: str) -> None:
         """Each sentence must be on one line."""
         self.language = language
-        vocabulary = defaultdict(count().__next__, {_BREAK: -1})
+        self._lexicon = lexicon(language)
         batches = [np.array([-1])]
         for first in range(0, len(sentences), _BATCH):
             lines = fold("\n".join(sentences[first : first + _BATCH]) + "\n")
-            batches.append(_look_up(vocabulary, lines.replace("\n", f" {_BREAK} ").split()))
-        del vocabulary[_BREAK]
-        vocabulary.default_factory = None
-        self.vocabulary: dict[str, int] = vocabulary
-
-        with_breaks = np.concatenate(batches)
+            words = lines.replace("\n", f" {BREAK} ").split()
+            batches.append(np.fromiter(map(self._lexicon.__getitem__, words), np.intp, len(words)))
+        entries = np.concatenate(batches)
         del batches
-        breaks = (with_breaks < 0).nonzero()[0]
-        self.ids = with_breaks[with_breaks >= 0]
-        self.offsets = breaks - np.arange(len(breaks))
-        self.sentence = np.arange(len(sentences)).repeat(self.offsets[1:] - self.offsets[:-1])
 
-        words = list(vocabulary)
-        stems: defaultdict[str, int] = defaultdict(count().__next__)
-        self.stems = _look_up(stems, stem(words, language)).take(self.ids)
-        stems.default_factory = None
-        self.stem_vocabulary: dict[str, int] = stems
-        is_stop = map(stop_words(language).__contains__, words)
-        self.stop = np.fromiter(is_stop, np.bool_, len(words)).take(self.ids)
+        is_break = entries < 0
+        self._entries = entries = entries[~is_break]
+        self.offsets = is_break.nonzero()[0] - np.arange(len(sentences) + 1)
+        self.sentence = np.arange(len(sentences)).repeat(self.offsets[1:] - self.offsets[:-1])
+        self.stop = (entries.astype(np.uint8) & 1).view(np.bool_)
+        numbers = entries >> STEM_SHIFT
+        numbers &= NUMBER_MASK
+        self.stems, self._stem_numbers = _renumber(numbers, len(self._lexicon.stems))
+        self.stem_count = len(self._stem_numbers)
+
+    @property
+    def ids(self) -> Integers:
+        return self._words[0]
+
+    @lazy
+    def vocabulary(self) -> dict[str, int]:
+        return _named(self._words[1], self._lexicon.words)
+
+    @lazy
+    def stem_vocabulary(self) -> dict[str, int]:
+        return _named(self._stem_numbers, self._lexicon.stems)
+
+    @lazy
+    def _words(self) -> tuple[Integers, Integers]:
+        return _renumber(self._entries >> WORD_SHIFT, len(self._lexicon.words))
 
     def of(self, sentence: int) -> slice:
         """Where a sentence's tokens lie."""
@@ -63,5 +74,16 @@ class Tokens:
         return np.array([known[one] for one in stems if one in known], dtype=np.intp)
 
 
-def _look_up(ids: dict[str, int], strings: list[str]) -> Integers:
-    return np.fromiter(map(ids.__getitem__, strings), np.intp, len(strings))
+def _renumber(numbers: Integers, limit: int) -> tuple[Integers, Integers]:
+    """Ids in the order of first use for numbers below a limit, and the number that each id had."""
+    table = np.empty(limit, dtype=np.intp)
+    places = np.arange(len(numbers))
+    table[numbers] = len(numbers)
+    np.minimum.at(table, numbers, places)
+    distinct = numbers[table.take(numbers) == places]
+    table[distinct] = places[: len(distinct)]
+    return table.take(numbers), distinct
+
+
+def _named(numbers: Integers, names: list[str]) -> dict[str, int]:
+    return dict(zip(map(names.__getitem__, numbers.tolist()), count()))

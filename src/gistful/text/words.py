@@ -18,7 +18,8 @@ _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _UNSPACED_RUN = re.compile(f"([{_HAN}]+|[{_SOUTHEAST_ASIAN}]+)|[{_HIRAGANA}]+|[{_KATAKANA}]+")
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_PIECE = 1 << 16
+_SHORT, _PIECE = 500, 1 << 16  # characters
+_ASCII_SPACES = bytes(chr(code).isspace() for code in range(256))
 
 # Each character's folded form, filled in when it is first met. Threads can only write equal values.
 _FOLDED = np.zeros(sys.maxunicode + 1, dtype="<u4")
@@ -38,6 +39,9 @@ def count_words(text: str) -> int:
     """Words lie between white space; in scripts without spaces, two characters make one."""
     if len(text) > _PIECE and (cut := text.find(" ", len(text) // 2, -1)) > 0:
         return count_words(text[:cut]) + count_words(text[cut + 1 :])  # never a list of them all
+    if len(text) > _SHORT and text.isascii():
+        is_space = np.frombuffer(f" {text}".encode().translate(_ASCII_SPACES), np.bool_)
+        return int(np.count_nonzero(is_space[:-1] > is_space[1:]))
     if not is_unspaced(text):
         return len(text.split())
     return sum((len(run) + 1) // 2 if is_unspaced(run) else 1 for run in text.split())

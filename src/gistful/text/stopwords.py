@@ -1,10 +1,6 @@
-"""Stems and stop words, by language. A language that has none keeps its words as they are."""
+"""The words that say nothing of a text's subject, by language."""
 
-import threading
-from collections.abc import Iterable
 from functools import lru_cache
-
-import Stemmer
 
 from gistful.text.words import tokenize, word_set
 
@@ -24,44 +20,10 @@ _ENGLISH = word_set("""
     disfmarker inaudible nonvocalsound vocalsound
 """)
 
-_NEAREST = {"ms": "id", "nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
-_REMEMBERED, _LONGEST_REMEMBERED = 100_000, 30
-
-
-class _Stems(dict[str, str]):
-    """Remembers the stems of words, for looking one up is ten times as fast as finding it."""
-
-    def __init__(self, language: str) -> None:
-        self._stemmer = Stemmer.Stemmer(_NEAREST.get(language, language), 0)
-        self._lock = threading.Lock()  # a stemmer serves one thread at a time
-
-    def __missing__(self, word: str) -> str:
-        with self._lock:
-            found: str = self._stemmer.stemWord(word) or word
-        if len(self) >= _REMEMBERED:
-            self.clear()
-        if len(word) <= _LONGEST_REMEMBERED:
-            self[word] = found
-        return found
-
-
-def stem(tokens: Iterable[str], language: str) -> list[str]:
-    """The Snowball stem of each token."""
-    stems = _stems(language)
-    return list(tokens if stems is None else map(stems.__getitem__, tokens))
-
-
-@lru_cache(maxsize=16)
-def _stems(language: str) -> _Stems | None:
-    try:
-        return _Stems(language)
-    except (KeyError, UnicodeError):
-        return None
-
 
 @lru_cache(maxsize=128)
 def stop_words(language: str) -> frozenset[str]:
-    """The tokens that say nothing of a text's subject."""
+    """Lower-cased tokens; none for a language that has no list."""
     if language == "en":
         return _ENGLISH
     import stopwordsiso  # slow to load, and English does without it
