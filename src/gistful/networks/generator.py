@@ -1,7 +1,7 @@
 """The output layer: from a decoder's features to tokens, generated or copied."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -12,8 +12,7 @@ from gistful.networks.batches import PAD
 from gistful.networks.layers import NEVER
 
 _UNKNOWN = 0  # a shortlist's first class stands for every token that is not on it
-_TINY = 1e-20
-_GROUP = 32
+_TINY = 1e-30
 
 
 class Output(NamedTuple):
@@ -72,9 +71,8 @@ class Generator(nn.Module):
         if among is not None:
             table, bias = table[among], None if bias is None else bias[among]
             columns = torch.searchsorted(among, classes).clamp(max=len(among) - 1)
-        logits = F.linear(output.features.flatten(0, 1), table, bias)
-        generated = -F.cross_entropy(logits, columns.flatten(), reduction="none").float()
-        generated = generated.view_as(target)
+        features = output.features.flatten(0, 1)
+        generated = _LogSoftmaxAt.apply(features, table, bias, columns.view(-1, 1)).view_as(target)
         if output.switch is None or output.attention is None:
             return generated
         # Equation 9 of See et al. (2017), for the one token that matters.
@@ -92,24 +90,52 @@ class Generator(nn.Module):
         first: Tensor,  # (prompts, source_len): where each token first occurs
         width: int,
     ) -> tuple[Tensor, Tensor]:  # (rows, width) each: log probabilities and tokens, best first
-        log_probs = F.linear(output.features[:, 0], table, self.bias).float().log_softmax(-1)
+        generated = F.linear(output.features[:, 0], table, self.bias).softmax(-1)
         if output.switch is None or output.attention is None or self.shortlist is None:
-            return _top(log_probs, width)
+            chances, tokens = _top(generated, width)
+            return (chances + _TINY).log(), tokens
         # The best of the mixture are among the source's tokens and the best of the others.
-        beams = len(log_probs) // len(source)
+        beams = len(generated) // len(source)
         source, first = source.repeat_interleave(beams, 0), first.repeat_interleave(beams, 0)
         classes = self.classes[source.clamp(min=0)].masked_fill(source == PAD, _UNKNOWN)
-        log_probs[:, _UNKNOWN] = NEVER
+        generated[:, _UNKNOWN].zero_()
         switch, attention = output.switch.float(), output.attention[:, 0].float()
         copied = torch.zeros_like(attention).scatter_add_(1, first, attention)
-        generate = switch.sigmoid()
-        in_source = (generate * log_probs.gather(1, classes).exp() + (1 - generate) * copied).log()
-        again = first != torch.arange(source.shape[1], device=source.device)
-        in_source = in_source.masked_fill(again | (source == PAD), NEVER).clamp(min=NEVER)
-        others, best = _top(log_probs.scatter_(1, classes, NEVER), width)
-        scores, best_of_all = _top(torch.cat([others + F.logsigmoid(switch), in_source], 1), width)
+        at = _rows(generated), classes
+        in_source = switch.sigmoid() * generated[at] + (-switch).sigmoid() * copied
+        in_source *= first == torch.arange(source.shape[1], device=source.device)
+        others, best = _top(generated.index_put_(at, generated.new_zeros(())), width)
+        chances, places = _top(torch.cat([switch.sigmoid() * others, in_source], 1), width)
         tokens = torch.cat([self.shortlist[best], source.clamp(min=0)], 1)
-        return scores, tokens.gather(1, best_of_all)
+        return (chances + _TINY).log(), tokens.gather(1, places)
+
+
+class _LogSoftmaxAt(torch.autograd.Function):
+    """log softmax(features @ table.T + bias) at one column of each row.
+
+    The probabilities become the gradient in place. `cross_entropy` would fill three more matrices
+    of tokens by classes, which on a CPU takes longer than the products do.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, features: Tensor, table: Tensor, bias: Tensor, columns: Tensor) -> Tensor:
+        chances = F.linear(features, table, bias).softmax(-1)
+        at = _rows(chances), columns
+        chosen = chances[at]
+        chances[at] = chosen - 1
+        ctx.save_for_backward(features, table, chances)
+        return (chosen.float() + _TINY).log()
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        features, table, errors = ctx.saved_tensors
+        weights = -gradients[0].to(errors.dtype)  # (tokens, 1)
+        _, learns_table, learns_bias, _ = ctx.needs_input_grad
+        of_table = of_bias = None
+        if learns_table or learns_bias:  # the bias is the weight of a feature that is always 1
+            both = errors.T @ (weights * F.pad(features, (0, 8), value=1))  # 8 keeps rows aligned
+            of_table, of_bias = both[:, :-8], both[:, -1] if learns_bias else None
+        return weights * (errors @ table), of_table, of_bias, None
 
 
 def first_occurrences(source: Tensor) -> Tensor:
@@ -118,16 +144,11 @@ def first_occurrences(source: Tensor) -> Tensor:
     return places.gather(1, torch.searchsorted(ordered, source))
 
 
-def _top(scores: Tensor, width: int) -> tuple[Tensor, Tensor]:
-    """`topk`, which is slow, run only on the groups of columns that hold the highest maxima."""
-    rows, columns = scores.shape
-    groups = columns // _GROUP
-    if groups < 2 * width:
-        return scores.topk(min(width, columns))
-    whole = groups * _GROUP
-    _, best = scores[:, :whole].view(rows, _GROUP, groups).amax(1).topk(width)
-    members = best[:, :, None] + torch.arange(0, whole, groups, device=scores.device)
-    rest = torch.arange(whole, columns, device=scores.device).expand(rows, -1)
-    candidates = torch.cat([members.flatten(1), rest], 1)
-    values, places = scores.gather(1, candidates).topk(width)
-    return values, candidates.gather(1, places)
+def _rows(matrix: Tensor) -> Tensor:
+    """For indexing, which unlike `scatter` does not convert all of a bfloat16 matrix."""
+    return torch.arange(len(matrix), device=matrix.device)[:, None]
+
+
+def _top(chances: Tensor, width: int) -> tuple[Tensor, Tensor]:
+    best, columns = chances.topk(min(width, chances.shape[1]))
+    return best.float(), columns

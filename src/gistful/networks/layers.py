@@ -136,15 +136,22 @@ def match(queries: Tensor, keys: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 class AdditiveAttention(nn.Module):
-    """Bahdanau et al. (2015): v . tanh(W h + U s). `keys` gives W h, once for all steps."""
+    """Bahdanau et al. (2015): v . tanh(W h + U s). `keys` does its part once for all steps.
+
+    tanh(x) is 2 sigmoid(2x) - 1, the softmax ignores the constant, and a sigmoid is three times
+    as fast.
+    """
 
     def __init__(self, sources: int, queries: int, size: int, coverage: bool = False) -> None:
         super().__init__()
-        self.keys = nn.Linear(sources, size, bias=False)
+        self.key = nn.Linear(sources, size, bias=False)
         self.query = nn.Linear(queries, size)
         self.score = nn.Parameter(torch.randn(size) * size**-0.5)
         # It starts out turning attention away from what has had it, which is slow to discover.
-        self.coverage = nn.Parameter(-2 * self.score.detach()) if coverage else None
+        self.coverage = nn.Parameter(-4 * self.score.detach()) if coverage else None
+
+    def keys(self, states: Tensor) -> Tensor:
+        return F.linear(states, 2 * self.key.weight)
 
     def forward(
         self,
@@ -154,7 +161,8 @@ class AdditiveAttention(nn.Module):
         coverage: Tensor | None = None,  # (rows, length)
     ) -> Tensor:  # (rows, length): scores, before the softmax
         prompts = len(keys)
-        features = keys[:, None] + by_prompt(self.query(queries), prompts)[:, :, None]
+        features = keys[:, None] + by_prompt(2 * self.query(queries), prompts)[:, :, None]
         if coverage is not None and self.coverage is not None:
             features = features.addcmul_(by_prompt(coverage, prompts)[..., None], self.coverage)
-        return (features.tanh_() @ self.score + bias[:, None]).flatten(0, 1)
+        scores = (features.sigmoid_() @ self.score[:, None]).squeeze(-1)
+        return torch.add(bias[:, None], scores, alpha=2).flatten(0, 1)

@@ -11,8 +11,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from gistful.errors import GistfulError
-from gistful.generate.checkpoint import TRAINED, read_json
-from gistful.generate.checkpoint import _load_tokenizer as load_tokenizer
+from gistful.generate.checkpoint import TRAINED, load_tokenizer, read_json
 from gistful.networks import network_class
 from gistful.networks.batches import Tensors
 from gistful.networks.finetune import Finetune

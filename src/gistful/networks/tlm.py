@@ -25,8 +25,7 @@ from gistful.extract import learned
 from gistful.extract.oracle import Oracle
 from gistful.extract.ranker import Ranker
 from gistful.extract.select import select
-from gistful.generate.checkpoint import _load_tokenizer as load_tokenizer
-from gistful.generate.checkpoint import read_json
+from gistful.generate.checkpoint import load_tokenizer, read_json
 from gistful.generate.decoder import Settings
 from gistful.networks import foreign, storage
 from gistful.networks.batches import PAD, Row, Tensors, ids

@@ -15,8 +15,7 @@ from torch import Tensor, nn
 
 from gistful.datasets import Example
 from gistful.errors import GistfulError
-from gistful.generate.checkpoint import _load_tokenizer as load_tokenizer
-from gistful.generate.checkpoint import read_json
+from gistful.generate.checkpoint import load_tokenizer, read_json
 from gistful.networks import foreign
 from gistful.networks.batches import Row, ids
 from gistful.networks.config import DERIVED

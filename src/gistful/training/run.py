@@ -52,7 +52,7 @@ def run(options: Options, clock: Clock, progress: Progress, log: Log) -> History
             model = _start(options, config, sample, progress)
             rows = _prepare(model, chain(sample, examples), team, clock, progress, log)
             if training.skipped:
-                log(f"Left out {training.skipped:,} rows that lack a document or a reference.")
+                log(f"Rows left out for want of a document or reference: {training.skipped:,}.")
             size = options.batch_size or _batch_size(model, rows)
             batches = data.Batches(rows, size * team.size, options.seed, team.device)
             dtype = getattr(torch, options.precision, None) or devices.fastest_dtype(team.device)
@@ -126,7 +126,7 @@ def _prepare(
         rows += model.rows(chunk)
     rows = rows[: int(min(team.gather(len(rows)))[0])]
     if cut := sum(map(model.is_cut, rows)):
-        log(f"{cut:,} documents are longer than the network reads: it learns from how they begin.")
+        log(f"Documents longer than the network reads: {cut:,}. It learns from how they begin.")
     return rows
 
 
