@@ -1,10 +1,13 @@
 """The extractive methods against sumy and summa: speed, growth with the text, and ROUGE."""
 
 import argparse
+import random
 import re
 import tracemalloc
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import sentencex
@@ -79,7 +82,7 @@ def milliseconds(tools: Sequence[Callable[[str], object]], texts: list[str]) -> 
 
 
 def news(options: argparse.Namespace) -> None:
-    articles = [row["document"] for row in rows(options.data, "cnndm", limit=options.limit or 300)]
+    articles = [row["document"] for row in rows(options.data, "cnndm", limit=options.limit or 500)]
 
     def line(method: str, ours: float, peer: str, theirs: float) -> list[str]:
         return [f"`{method}`", f"{ours:.2f}", peer, f"{theirs:.2f}", f"{theirs / ours:.1f}×"]
@@ -99,26 +102,24 @@ def news(options: argparse.Namespace) -> None:
     print_table(["Method", "ms an article", "Peer", "Peer's ms", "Ratio"], lines())
 
 
-def long_text(options: argparse.Namespace, words: int) -> str:
-    """So many words of news stories, each a paragraph, none used twice."""
-    stories, total = [], 0
-    for split in ("train", "validation", "test"):
-        for row in rows(options.data, "cnndm", split, limit=words // 100):
-            stories.append(row["document"])
-            total += len(row["document"].split())
-            if total >= words:
-                return "\n\n".join(stories)
-    return "\n\n".join(stories)
+def long_texts(options: argparse.Namespace, *sizes: int) -> list[str]:
+    """Texts of about so many words: news stories in a seeded order, none used twice in one text."""
+    splits = ("train", "validation", "test")
+    stories = [row["document"] for split in splits for row in rows(options.data, "cnndm", split)]
+    random.Random(0).shuffle(stories)
+    totals = list(accumulate(len(story.split()) for story in stories))
+    return ["\n\n".join(stories[: bisect_left(totals, words) + 1]) for words in sizes]
 
 
 def book(options: argparse.Namespace) -> None:
-    text = long_text(options, 50_000)
+    (text,) = long_texts(options, 50_000)
     theirs = seconds(partial(summa.summarizer.summarize, text, words=300))
 
     def line(method: str) -> list[str]:
         summarizer = gistful.Summarizer(method=method, words=300)
         summarizer(text[:2_000])
-        ours = seconds(partial(summarizer, text), repeats=3)
+        forget()
+        ours = seconds(partial(summarizer, text))
         return [f"`{method}`", f"{1000 * ours:.0f}", f"{theirs / ours:.0f}×"]
 
     header = ["Method", "ms for 50,000 words", f"Against summa's {theirs:.1f} s"]
@@ -126,7 +127,7 @@ def book(options: argparse.Namespace) -> None:
 
 
 def growth(options: argparse.Namespace) -> None:
-    texts = [long_text(options, words) for words in (50_000, 500_000, 5_000_000)]
+    texts = long_texts(options, 50_000, 500_000, 5_000_000)
 
     def megabytes(work: Callable[[], object]) -> float:
         tracemalloc.start()
@@ -138,11 +139,11 @@ def growth(options: argparse.Namespace) -> None:
     def line(method: str) -> list[str]:
         summarizer = gistful.Summarizer(method=method, words=300)
         jobs = [partial(summarizer, text) for text in texts]
-        if options.memory:
-            jobs[0]()
-            costs = [megabytes(job) for job in jobs]
-        else:
-            costs = [1000 * seconds(job, n) for job, n in zip(jobs, (3, 2, 1), strict=True)]
+        jobs[0]()
+        costs = []
+        for job in jobs:
+            forget()  # every size starts with no word stemmed
+            costs.append(megabytes(job) if options.memory else 1000 * seconds(job))
         steps = [f"{costs[i] / costs[i - 1]:.1f}×" for i in (1, 2)]
         return [f"`{method}`", *(f"{cost:,.0f}" for cost in costs), ", ".join(steps)]
 

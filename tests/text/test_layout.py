@@ -53,6 +53,7 @@ def test_a_sentence_a_line_is_neither_joined_nor_a_heading(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "The convoy was stopped by U.S.\nMarines at noon.",
         "The council\nvoted to close\nits school.",
         "The new bridge was opened on Monday by the Prime\nMinister, who walked across it.",
         "The harbour wall was rebuilt last year at great expense\n- more than planned - and holds.",

@@ -14,6 +14,8 @@ MARKED = [
     ("en", "See Fig. 2 and Okoro et al. (2021) for site No. 4. |The rest is new."),
     ("en", "She moved to the U.S. |The U.S. Army hired her."),
     ("en", "It took 30 ms. |Ms. Diaz timed it."),
+    ("en", "Mrs. Li go"),
+    ("en", "The firm was founded last year by our friend\nC.F. Moss and a partner from Leeds."),
     ("en", "I said no. |Nobody listened."),
     ("en", "So did I. |Rain fell."),
     ("en", "Sen. Lowe, D-Mass., spoke at 5 p.m. Tuesday."),

@@ -8,7 +8,9 @@ from gistful.text import stem, stop_words, tokenize
 _OVERLAP = 0.75  # of the shorter sentence's stems
 _FEWEST = 4  # stems in common, unless neither sentence has any others
 _RECENT = 8  # sentences to compare for each stem, which keeps a long summary's cost linear
-_SIGNS = re.compile(r"[-−](?<!\S.)(?=\d)|[+#%$€£¥<>=]")  # these tell -5 from 5, and C# from C
+_SIGNS = re.compile(
+    r"[-−+#%$€£¥<>=](?:(?<![-−])|(?<!\S.)(?=\d))"
+)  # these tell -5 from 5, and C# from C
 
 
 class Repeats:

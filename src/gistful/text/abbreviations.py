@@ -50,7 +50,7 @@ def ends_sentence(word: str, next_word: str, language: str, cased: bool) -> bool
 @lru_cache(maxsize=20_000)
 def is_plain_word(word: str, language: str) -> bool:
     """Whether a full stop after this word ends a sentence whatever capitalized word follows."""
-    return bool(word) and ends_sentence(word, "NAME", language, cased=False)
+    return word.split() == [word] and ends_sentence(word, "NAME", language, cased=False)
 
 
 def ends_tokenized_sentence(word: str, next_word: str) -> bool:

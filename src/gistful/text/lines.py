@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
+from gistful.text.abbreviations import is_plain_word
 from gistful.text.stops import CLOSERS, STOPS
 from gistful.text.words import word_set
 
 _WIDEST, _NARROWEST = 200, 24  # columns at which text may have been wrapped
 _STRETCH = 50_000  # characters, at least
 _SEAMS = [re.compile(seam) for seam in (r"[.。]\r?\n\r?\n", r"[.。]\r?\n", r"[\r\n]")]
-_FULL = 0.75
+_FULL = 0.75  # of the width, which varies from line to line in proportional type
+_SLACK = 5  # characters
 _ENDINGS = tuple(STOPS)
 _OPENERS = word_set("The This These There A An It In On We I Our At As After")
 _NEVER_LAST = word_set("a an the of to and or but for with by from at that as than")
@@ -61,26 +63,35 @@ def is_stopped(text: str) -> bool:
     return text.rstrip(CLOSERS + " “*_").endswith(_ENDINGS)
 
 
-def wraps(group: Sequence[Line]) -> list[bool]:
-    """For each line, whether it goes on from the line before."""
+def common_width(groups: Sequence[Sequence[Line]]) -> int:
+    """The width at which several of these paragraphs were wrapped, or 0."""
+    widths = sorted(filter(None, (_wrap_width(group) for group in groups if len(group) > 1)))
+    return widths[len(widths) * 3 // 4] if len(widths) >= 3 else 0
+
+
+def wraps(group: Sequence[Line], common: int) -> list[bool]:
+    """For each line, whether it goes on from the line before. `common`: see `common_width`."""
     if len(group) == 1:
         return [False]
     width = _wrap_width(group)
     punctuated = sum(line.stopped for line in group) * 5 >= len(group)
-    is_prose = group[0].text[0].isupper() and group[-1].stopped
-    going_on = [False]
-    for line, following in pairwise(group):
+    is_prose = not group[0].text[0].islower() and group[-1].stopped
+
+    def goes_on(line: Line, following: Line) -> bool:
+        first_word = following.text.split(None, 1)[0]
+        if 0 < len(line.text) <= common + 2 < len(line.text) + len(first_word) + _SLACK:
+            return True
         full = _is_full(line, following, width)
         if line.stopped:
-            going_on.append(full)
-        elif full:
-            is_title = len(going_on) == 1 and following.text.split(None, 1)[0] in _OPENERS
-            going_on.append(not is_title or _is_unfinished(line))
-        elif is_prose and following.text.split(None, 1)[0].islower():
-            going_on.append(True)
-        else:
-            going_on.append(punctuated and is_broken(line, following))
-    return going_on
+            return full or _ends_with_abbreviation(line)
+        if following.indent > line.indent + 1 and line is not group[0] and first_word[0].isupper():
+            return False
+        if full:
+            is_title = line is group[0] and first_word in _OPENERS
+            return not is_title or _is_unfinished(line)
+        return (is_prose and first_word.islower()) or (punctuated and is_broken(line, following))
+
+    return [False, *starmap(goes_on, pairwise(group))]
 
 
 def is_broken(line: Line, following: Line) -> bool:
@@ -94,6 +105,11 @@ def is_broken(line: Line, following: Line) -> bool:
 
 def _is_unfinished(line: Line) -> bool:
     return line.text[-1] in ",，、(" or line.text.rsplit(None, 1)[-1] in _NEVER_LAST
+
+
+def _ends_with_abbreviation(line: Line) -> bool:
+    word = line.text[-20:].rsplit(None, 1)[-1]
+    return word[0].isupper() and word[-1] == "." and not is_plain_word(word[:-1], "en")
 
 
 def _is_full(line: Line, following: Line, width: int) -> bool:

@@ -57,7 +57,7 @@ def sentence_breaks(text: str, start: int, end: int, language: str) -> Iterator[
         if kind is None or position == start or mark.end() == end:
             continue
         if kind == "capital" and text[position] == "." and not mark["more"]:  # nine marks in ten
-            word = text[position - 12 : position].rpartition(" ")[2]
+            word = text[max(start, position - 12) : position].rpartition(" ")[2]
             if position - len(word) > start and is_plain_word(word, language):
                 last, start = mark.span("space")
                 yield last, start
@@ -77,7 +77,8 @@ def _gap(text: str, mark: re.Match[str], start: int, end: int) -> tuple[int, int
             return last - 1, last - 1
     elif text[following] in "\"'" and (quote := _LONE_QUOTE.match(text, following, end)):
         is_open = f" {text[max(start, last - 1_000) : last]}".count(f" {quote[1]} ") % 2
-        if is_open or quote.end() == end:  # ' it is late . ' he left .
+        is_tokenized = text[mark.start() - 1] == " "  # ' it is late . ' he left .
+        if is_open or not is_tokenized or quote.end() == end:
             return quote.end(1), quote.end()
     return last, following
 
