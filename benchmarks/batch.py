@@ -34,7 +34,6 @@ def speed(folder: Path, texts: list[str], method: str) -> list[str]:
     summarizer(texts[0])
     library = harness.seconds(lambda: deque(summarizer.each(texts), maxlen=0))
     has_model = bool(gistful.summarizer.METHODS[method].model)
-    del summarizer
 
     job = command(write_table(folder / "in.csv", texts), folder / "out.csv", method)
     one, _ = harness.run_command(*job, "--workers", "1")

@@ -39,9 +39,9 @@ class Lines:
                 ) from error
 
     def _open(self) -> Any:
-        return (
-            gzip.open(self._path) if self._path.suffix.lower() == ".gz" else self._path.open("rb")
-        )
+        with self._path.open("rb") as file:
+            is_gzip = file.read(2) == b"\x1f\x8b"
+        return gzip.open(self._path) if is_gzip else self._path.open("rb")
 
     def _sample(self) -> bytes:
         """The start of the file and its parts beyond ASCII, which may all come much later."""
