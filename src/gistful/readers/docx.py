@@ -8,8 +8,8 @@ from lxml import etree
 from gistful.document import Document, Kind
 from gistful.readers.archive import Archive
 from gistful.readers.furniture import without_furniture
+from gistful.readers.furniture.marks import superscript
 from gistful.readers.limits import damaged
-from gistful.readers.marks import superscript
 from gistful.readers.passage import Passage, assemble, ends_sentence, table_row, tidy
 
 Element = etree._Element
@@ -17,6 +17,7 @@ Element = etree._Element
 FORMAT = "a Word document"
 _PROPERTIES = "docProps/core.xml"
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_TYPED_BULLETS = ("• ", "◦ ", "▪ ", "● ", "· ", "\uf0b7 ")
 _OFF = ("0", "false", "off")
 _LONGEST_HEADING = 100
 # Word stores the names of its own styles in English, whatever its language.
@@ -103,10 +104,9 @@ class _Reader:
             if child.tag == f"{self.w}p":
                 yield from self._paragraph(child)
             elif child.tag == f"{self.w}tr":
-                cells = [list(self.passages(cell)) for cell in child]
-                for passage in (passage for cell in cells for passage in cell):
-                    if passage.kind == "heading" and len(cells) > 2:
-                        passage.kind = "paragraph"
+                cells = list(self.passages(child))
+                for cell in cells if len(child.findall(f"{self.w}tc")) > 1 else ():
+                    cell.kind = "paragraph" if cell.kind == "heading" else cell.kind
                 yield from table_row(cells)
             else:
                 yield from self.passages(child)
@@ -123,7 +123,9 @@ class _Reader:
                 note = self.notes.pop((call.tag, call.get(f"{self.w}id")), None)
                 if note is not None:
                     anchored += [Passage(part.text, "note") for part in self.passages(note)]
-        if text and (kind := self._kind(paragraph, text)):
+        if text.startswith(_TYPED_BULLETS):
+            yield Passage(text[2:], "item")
+        elif text and (kind := self._kind(paragraph, text)):
             yield Passage(text, kind)
         yield from anchored
 

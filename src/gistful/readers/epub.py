@@ -33,7 +33,8 @@ def read(archive: Archive) -> Document:
         data = archive.read(chapter)
         # EPUB allows these two encodings only.
         text = data.decode("utf-16" if data[:1] in b"\xff\xfe" else "utf-8-sig", errors="replace")
-        passages += markup.passages_of(markup.parse(_SELF_CLOSED.sub("", text)))
+        text = _SELF_CLOSED.sub("", text).replace(" epub:type=", " role=")
+        passages += markup.passages_of(markup.parse(text))
     return assemble(without_furniture(passages), package.findtext(".//{*}title"))
 
 

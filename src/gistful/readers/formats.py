@@ -22,10 +22,8 @@ _BINARY_FORMATS = {
     ".pdf": "a PDF",
     ".docx": "a Word document",
     ".epub": "an EPUB book",
-    **dict.fromkeys(
-        ".wav .mp3 .m4a .aac .flac .ogg .oga .opus .aiff .wma .mp4 .mov .mkv .webm".split(),
-        "a recording",
-    ),
+    **dict.fromkeys((".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus"), "a recording"),
+    **dict.fromkeys((".aiff", ".wma", ".mp4", ".mov", ".mkv", ".webm"), "a recording"),
 }
 SUFFIXES = frozenset(_TEXT_READERS) | frozenset(_BINARY_FORMATS)
 """The suffixes of the files that count as a folder's documents."""

@@ -16,7 +16,8 @@ _TITLE = re.compile(r"""^title ?[:=] *["']?(.*?)["']?$""", re.M)
 _NOTE = re.compile(r"^\[\^[^\]\s]+\]: *", re.M)
 _NOTE_SIGN = "\ue000"  # stands for a footnote's label, which would be parsed as a link's
 _EXTENSIONS = re.compile(
-    r"\[\^[^\]\s]+\]|^\[[ xX]\] |^\[![A-Z]+\]|^\[TOC\]$|\{#[\w-]+\}$|^(?::::|!!!) ?\w*|\{\{?[<%].{0,200}?[>%]\}\}?"
+    r"\[\^[^\]\s]+\]|^\[[ xX]\] |^\[![A-Z]+\]|^\[TOC\]$|\{#[\w-]+\}$"
+    r"|^(?::::|!!!) ?\w*|\{\{?[<%].{0,200}?[>%]\}\}?"
 )
 
 
@@ -44,7 +45,7 @@ def _passages(tokens: Sequence[Token]) -> list[Passage]:
             case "tr_open":
                 row_start = len(passages)
             case "tr_close":
-                passages[row_start:] = table_row([passages[row_start:]])
+                passages[row_start:] = table_row(passages[row_start:])
             case "html_block" if not token.content.startswith("<!--"):
                 from gistful.readers import markup
 

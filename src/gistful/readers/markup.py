@@ -5,10 +5,11 @@ import re
 from lxml import etree
 
 from gistful.document import Kind
-from gistful.readers.furniture import is_code
+from gistful.readers.furniture.code import is_code
+from gistful.readers.furniture.marks import superscript
 from gistful.readers.limits import MAX_MARKUP_BYTES, too_large
-from gistful.readers.marks import superscript
 from gistful.readers.passage import Passage, table_row, tidy
+from gistful.text.words import word_set
 
 Element = etree._Element
 
@@ -19,24 +20,28 @@ _KINDS: dict[str, Kind] = {
     "caption": "caption",
     "figcaption": "caption",
 }
-_INLINE = (
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q "
-    "rb ruby s samp small span strike strong sub sup time tt u var wbr o:p"
-).split()
-_NEVER_TEXT = (
-    "head script style template noscript nav svg iframe object select textarea button rt rp "
-    "annotation annotation-xml"
-).split()
+_INLINE = word_set("""
+    a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q
+    rb ruby s samp small span strike strong sub sup time tt u var wbr o:p math mi mn mo mrow mtext
+    msub msup msubsup mfrac semantics
+""")
+_NEVER_TEXT = word_set("""
+    head script style template noscript nav svg iframe object select textarea button annotation
+    annotation-xml
+""")
 _UNWANTED = "unwanted"  # elements are renamed to this, then stripped together
 _HIDDEN = re.compile(r"display: ?none|visibility: ?hidden")
 _ROLES = re.compile(
     r"noteref|backlink|pagebreak|\btoc\b|landmarks|page-list|copyright-page|bibliography|\bindex\b"
 )
-_CLASSES = re.compile(
-    r"(?:^|\s)(?:pagenum|pageno|x-ebookmaker-pageno|pg-boilerplate|fnanchor|headerlink|toc"
-    r"|mw-editsection|mw-cite-backlink|references|reflist|navbox|catlinks|hatnote|ambox|noprint"
-    r"|infobox|printfooter|sr-only|screen-reader-text|visually-?hidden|footnote-back(?:ref)?)(?:\s|$)"
-)
+_CLASSES = word_set("""
+    pagenum pageno x-ebookmaker-pageno pg-boilerplate fnanchor headerlink toc mw-editsection
+    mw-cite-backlink references reflist navbox catlinks hatnote ambox noprint infobox printfooter
+    sr-only screen-reader-text visually-hidden visuallyhidden footnote-back footnote-backref
+""")
+_MAY_BE_HIDDEN = etree.XPath("body//*[@hidden or @style]")
+_CLASSED = etree.XPath("body/descendant::*[@class]")
+_WITH_ROLES = etree.XPath("body/descendant::*/@role")
 
 
 def parse(markup: str, parser: type[etree.HTMLParser] = etree.HTMLParser) -> Element:
@@ -50,6 +55,9 @@ def parse(markup: str, parser: type[etree.HTMLParser] = etree.HTMLParser) -> Ele
 
 def passages_of(root: Element) -> list[Passage]:
     """All the text under an element, less what is never body text. The tree is used up."""
+    for element in _MAY_BE_HIDDEN(root):
+        if element.get("hidden") is not None or _HIDDEN.search(element.get("style")):
+            element.tag = _UNWANTED
     prune(root)
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     return passages_as_they_are(root)
@@ -57,30 +65,17 @@ def passages_of(root: Element) -> list[Passage]:
 
 def prune(root: Element) -> None:
     """Remove code, note calls, page numbers and whatever else is marked as furniture."""
-    for element in root.iterdescendants():
-        if element.attrib and _is_marked_as_furniture(element):
+    for element in _CLASSED(root):
+        if not _CLASSES.isdisjoint(element.get("class").split()):
             element.tag = _UNWANTED
+    for role in _WITH_ROLES(root):
+        if _ROLES.search(role):
+            role.getparent().tag = _UNWANTED
     for element in list(root.iter("pre")):
         _resolve_preformatted(element)
     for element in list(root.iter("sup")):
         _resolve_superscript(element)
     etree.strip_elements(root, _UNWANTED, "rt", "rp", with_tail=False)
-
-
-def _is_marked_as_furniture(element: Element) -> bool:
-    for name, value in element.items():
-        if name == "class":
-            if _CLASSES.search(value):
-                return element.tag != "body"
-        elif name in ("epub:type", "role") and _ROLES.search(value):
-            return True
-    return False
-
-
-def remove_hidden(root: Element) -> None:
-    for element in root.xpath(".//body//*[@hidden or @style]"):
-        if element.get("hidden") is not None or _HIDDEN.search(element.get("style")):
-            element.tag = _UNWANTED
 
 
 def _resolve_preformatted(element: Element) -> None:
@@ -138,7 +133,7 @@ def passages_as_they_are(root: Element) -> list[Passage]:
                 kinds.pop()
                 if tag == "tr":
                     start = row_starts.pop()
-                    found[start:] = table_row([found[start:]])
+                    found[start:] = table_row(found[start:])
         text = element.text if event == "start" else element.tail
         if text and not text.isspace():
             pieces.append(text)
@@ -152,7 +147,7 @@ def _break_ends_passage(line_break: Element, kind: Kind) -> bool:
 
 
 def _kind_by_class(element: Element) -> Kind | None:
-    label = element.get("epub:type") or element.get("class")
+    label = element.get("role") or element.get("class")
     if not label:
         return None
     if "footnote" in label or "endnote" in label or "rearnote" in label:

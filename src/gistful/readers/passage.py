@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from gistful.document import Block, Document, Kind
 
@@ -25,12 +26,19 @@ class Passage:
 
 def tidy(text: str) -> str:
     """Text on one line, without characters that do not show."""
+    text = text.replace("\n", " ").strip()
+    if text.isprintable() and "  " not in text:
+        return text
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def total_length(passages: Iterable[Passage]) -> int:
+    return sum(len(passage.text) for passage in passages)
 
 
 def joiner(before: str, after: str) -> str:
@@ -42,16 +50,18 @@ def _is_ideographic(character: str) -> bool:
     return "\u3000" <= character <= "\u9fff" or "\uff00" <= character <= "\uff9f"
 
 
-def table_row(cells: Iterable[Sequence[Passage]]) -> list[Passage]:
-    """A row of data as one passage. Where the cells hold prose, each keeps its paragraphs."""
-    passages = [passage for cell in cells for passage in cell]
-    if len(passages) > 1 and all(len(passage.text) < _PROSE_CELL for passage in passages):
-        return [Passage("; ".join(passage.text for passage in passages), "row")]
-    for passage in passages:
-        short = len(passage.text) < _PROSE_CELL and not ends_sentence(passage.text)
-        if short and passage.kind == "paragraph":
-            passage.kind = "row"
+def table_row(cells: Iterable[Passage]) -> list[Passage]:
+    """A row's short cells as one passage. A cell of prose keeps its paragraphs."""
+    passages: list[Passage] = []
+    for are_data, group in groupby(cells, _is_datum):
+        run = list(group)
+        passages += [Passage("; ".join(cell.text for cell in run), "row")] if are_data else run
     return passages
+
+
+def _is_datum(cell: Passage) -> bool:
+    is_sentence = ends_sentence(cell.text) and (cell.text.count(" ") > 2 or not cell.text.isascii())
+    return cell.kind == "paragraph" and len(cell.text) < _PROSE_CELL and not is_sentence
 
 
 def heading_place(heading: str) -> str:

@@ -1,8 +1,8 @@
 """Plain text. A file without furniture is its text unchanged, as if passed as a string."""
 
 from gistful.document import Block, Document
-from gistful.readers.aozora import without_annotations
 from gistful.readers.furniture import without_furniture
+from gistful.readers.furniture.aozora import without_annotations
 from gistful.readers.passage import Passage, heading_place
 from gistful.text import paragraphs
 

@@ -15,7 +15,7 @@ _TIMING = re.compile(rf"\n[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}.*")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]+)>")
 _TAG = re.compile(r"<rt>[^<]*|</?[a-zA-Z\d][^<>\n]*>|\{\\[^{}\n]*\}")
 _SOUND = re.compile(
-    r"\[[^\[\]]{1,60}\](?!:)|^(?:[->]+ ?)?\([^()]{1,60}\)$|\([A-Z ]{4,40}(?:ING|S|TER|AUSE|MUSIC)\)|[♪♫]+"
+    r"\[[^\[\]]{1,60}\](?!:)|^(?:[->]+ ?)?\([^()]{1,60}\)$|[♪♫]+|\([A-Z ]{3,40}(?:ING|TER|AUSE)\)"
     r"|\((?i:laugh\w*|applause|music|inaudible|sighs|chuckles|crosstalk)\)",
     re.M,
 )
@@ -96,11 +96,14 @@ def _name_speakers(cues: list[Cue]) -> None:
     labels = [None if cue.speaker else _LABEL.match(cue.text) for cue in cues]
     names = Counter(label[1] for label in labels if label)
     all_labelled = names.total() > max(1, 0.8 * len(cues))
+    recurring = {name for name, count in names.items() if count > 1 and name.istitle()}
     speaker = None
     for cue, label in zip(cues, labels, strict=True):
         if label and label.end() < len(cue.text):
             name = label[1]
-            is_name = name.isupper() or (name.istitle() and names[name] > 1)
+            is_name = (name.isupper() and len(names) > 1) or (
+                name in recurring and len(recurring) > 1
+            )
             if all_labelled or (is_name and name.count(" ") < 4):
                 cue.speaker, cue.text = name, cue.text[label.end() :]
         if cue.speaker or cue.new_voice:

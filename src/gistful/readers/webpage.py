@@ -9,7 +9,7 @@ from gistful.document import Document
 from gistful.readers import markup
 from gistful.readers.furniture import without_furniture
 from gistful.readers.limits import Unreadable
-from gistful.readers.passage import Passage, assemble, tidy
+from gistful.readers.passage import Passage, assemble, tidy, total_length
 
 with warnings.catch_warnings(action="ignore"):  # of SOCKS proxies, for a downloader we do not use
     import trafilatura
@@ -21,6 +21,14 @@ _SIGNS_OF_A_SITE = etree.XPath(
     "boolean(//nav|//aside|//footer|//header|//form|//script|//article|//main|//iframe|//button"
     "|//div[@class or @id or @role]|//li/a[@href]|//td/a[@href])"
 )
+_PROGRAMS = etree.XPath("//script[not(@type='application/ld+json')]")
+_AROUND_THE_ARTICLE = etree.XPath(
+    "//aside|//footer|//dialog|//header[not(ancestor::article or ancestor::main)]|//li[a and "
+    "normalize-space(a)=normalize-space()]|//body//*[not(.//article or .//main or .//h1)]"
+    "[re:test(concat(@class, @id), 'comment|cookie|consent|banner|menu|nav|sidebar|footer')]",
+    namespaces={"re": "http://exslt.org/regular-expressions"},
+)
+_SHORT = 400  # characters
 
 
 def read(text: str) -> Document:
@@ -45,11 +53,23 @@ def _title(root: markup.Element) -> str:
 
 def _article(root: markup.Element) -> list[Passage]:
     markup.prune(root)
+    for script in _PROGRAMS(root):
+        script.tag = "style"
+    etree.strip_elements(root, "style", "svg", "nav", with_tail=False)
     # Left in, inline code would break its sentence in two.
     etree.strip_tags(root, "code", "tt", "kbd", "samp", "var", "q")
     article = trafilatura.bare_extraction(root, include_comments=False)
     if not isinstance(article, trafilatura.settings.Document):
-        return []
+        return _short_article(root)
     for element in article.body.iter():
         element.tag = _AS_HTML.get(element.tag, element.tag)
-    return markup.passages_as_they_are(article.body)
+    passages = markup.passages_as_they_are(article.body)
+    return passages if total_length(passages) > _SHORT else _short_article(root)
+
+
+def _short_article(root: markup.Element) -> list[Passage]:
+    """Go by the tags: where it finds little, trafilatura gives all of a page as one line."""
+    for element in _AROUND_THE_ARTICLE(root):
+        element.clear(keep_tail=True)
+    marked = [*root.iter("article")] or [*root.iter("main")]
+    return markup.passages_of(marked[0] if len(marked) == 1 else root)

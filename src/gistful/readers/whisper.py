@@ -48,8 +48,10 @@ def _convert(source: Path, folder: Path) -> None:
     )
     _Weights(source).fill(spec)
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+    # One token is the empty string, by which CTranslate2 knows a multilingual model.
+    tokens = [tokenizer.id_to_token(number) for number in range(config["vocab_size"])]
     spec.register_vocabulary(
-        [tokenizer.id_to_token(token) or f"<|{token}|>" for token in range(config["vocab_size"])]
+        [f"<|{n}|>" if text is None else text for n, text in enumerate(tokens)]
     )
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]

@@ -13,6 +13,7 @@ _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx|TB$", re.IGNORECASE)
 _FIXED_WIDTH = re.compile(
     rb"mono(?!type)|courier|consol|menlo|monl|cm(?:sl)?tt|sftt|typewriter", re.IGNORECASE
 )
+_LAM_ALEF = re.compile("[اأإآ]ل")
 
 
 class Style(NamedTuple):
@@ -37,6 +38,13 @@ class Characters:
         self._numbers = [ctypes.c_double() for _ in range(4)]
         self._matrix = raw.FS_MATRIX()
         self._name = ctypes.create_string_buffer(128)
+        if "ل" in self.text:
+            self.text = _LAM_ALEF.sub(self._in_order, self.text)
+
+    def _in_order(self, pair: re.Match[str]) -> str:
+        """Arabic's lam and alef come out the wrong way round where they are one glyph."""
+        is_one_glyph = self.origin(pair.start()) == self.origin(pair.start() + 1)
+        return pair[0][::-1] if is_one_glyph else pair[0]
 
     def _index(self, index: int) -> int:
         return raw.FPDFText_GetCharIndexFromTextIndex(self._page, index) if self._skips else index

@@ -19,6 +19,7 @@ class Line:
     bold: bool = False
     fixed_width: bool = False
     cells: tuple["Line", ...] = ()  # its pieces, if wide gaps part them
+    mark: str = ""  # raised text before its first word, which is not in `text`
     column_right: float = 0.0  # where the lines around it end
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from gistful.readers.furniture.lists import dotted_page
 from gistful.readers.pdf.lines import Line, same_size, stands_below
 
 _LABEL = re.compile(r"\W|\(?(?:\d{1,3}(?:\.\d+)*|[A-Za-z](?:\.\d+)*|[ivxIVX]+)[.)]?|\[\w+\]")
@@ -61,11 +62,8 @@ def _with_cells_settled(page: list[Line]) -> Iterator[Line]:
     """Gaps make a line a row of a table, unless they follow a label or precede wrapped text."""
     for line, following in zip(page, [*page[1:], None], strict=False):
         cells = line.cells
-        if (
-            len(cells) < 2
-            or line.fixed_width
-            or (len(cells) == 2 and _LABEL.fullmatch(cells[0].text))
-        ):
+        is_labelled = len(cells) == 2 and _LABEL.fullmatch(cells[0].text)
+        if len(cells) < 2 or is_labelled or line.fixed_width or dotted_page(line.text):
             line.cells = ()
             yield line
         elif following and not following.cells and _wraps(cells[-1], following):
@@ -78,7 +76,7 @@ def _with_cells_settled(page: list[Line]) -> Iterator[Line]:
 
 def _wraps(cell: Line, following: Line) -> bool:
     step = following.baseline - cell.baseline
-    return abs(following.left - cell.left) < 2 and 0 < step < 1.6 * cell.size
+    return abs(following.left - cell.left) < 2 and 0 < step < 2.6 * cell.size
 
 
 def _runs(lines: list[Line]) -> list[_Run]:

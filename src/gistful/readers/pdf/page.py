@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import pypdfium2 as pdfium
 
-from gistful.readers.marks import superscript
+from gistful.readers.furniture.marks import superscript
 from gistful.readers.passage import tidy
 from gistful.readers.pdf.characters import Characters, Style
 from gistful.readers.pdf.lines import Line
@@ -23,9 +23,8 @@ _MARK = set("0123456789,-–−*∗†‡")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufefc]")
 _PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdff\ufe70-\ufefc]+")  # ligatures and joined letters
 _ACCENTS = dict(zip("´¨ˆ˜˘ˇ˚¸", "\u0301\u0308\u0302\u0303\u0306\u030c\u030a\u0327", strict=True))
-_LOOSE_ACCENT = re.compile(
-    r"([´¨ˆ˜˘ˇ˚¸])([aeiouyncgzrıAEIOUCSZ])| [´¨ˆ˜˘ˇ˚¸](?!\w)"
-)  # as TeX draws them
+# TeX draws an accent, and then its letter.
+_LOOSE_ACCENT = re.compile(r"([´¨ˆ˜˘ˇ˚¸])([aeiouyncgzrıAEIOUCSZ])| [´¨ˆ˜˘ˇ˚¸](?!\w)")
 _GAP = 1.3  # font sizes: wider than any space between words
 _STAMP = 300  # characters: less text than this, set at an angle, is a stamp or a watermark
 
@@ -68,11 +67,12 @@ class _LineReader:
         gap = self.characters.widest_gap(pieces) if pieces > 1 else 0.0
         main, style = self._main_character(start, end, pieces)
         _, baseline, depth = self._position(main, style.angle)
-        text = self.text[start:end] if pieces == 1 else self._lowered(start, end, baseline, style)
+        mark, text = "", self.text[start:end]
+        if pieces > 1:
+            mark, text = self._without_marks(start, end, baseline, style)
         left, right = self._extent(start, end, style)
-        line = Line(
-            _letters(text), self.number, left, right, baseline, depth, style.size, *style[2:]
-        )
+        line = Line(_letters(text), self.number, left, right, baseline, depth, style.size)
+        line.bold, line.fixed_width, line.mark = style.bold, style.fixed_width, mark
         if gap > _GAP * style.size:
             line.cells = self._cells(line, start, end, style)
         return style.angle, line
@@ -88,17 +88,13 @@ class _LineReader:
         samples = sorted((style_of(index), index) for index in (start, middle, end - 1))
         (small, _), (medium, _), (large, _) = samples
         # Of small capitals or subscripts the largest is right, but not of a dropped capital.
-        style, index = (
-            samples[1]
-            if large.size > 1.5 * medium.size or large.size == medium.size
-            else samples[2]
-        )
+        style, index = samples[2 if medium.size < large.size < 2 * medium.size else 1]
         bold = small.bold and medium.bold and large.bold
         fixed_width = small.fixed_width and medium.fixed_width and large.fixed_width
         return index, Style(style.size, style.angle, bold, fixed_width)
 
     def _position(self, index: int, angle: int) -> tuple[float, float, float]:
-        """How far along and down a character is with its text upright, and that depth as a share."""
+        """How far along and down a character is, read upright, and that depth as a share."""
         x, y = self.characters.origin(index)
         left, bottom, right, top = self.box
         if angle == 90:
@@ -115,9 +111,11 @@ class _LineReader:
         first, last = self._position(start, style.angle)[0], self._position(end - 1, style.angle)[0]
         return min(first, last), max(first, last) + style.size / 2
 
-    def _lowered(self, start: int, end: int, baseline: float, style: Style) -> str:
-        """The text without calls to notes, and with powers as raised characters."""
-        text, done = "", start
+    def _without_marks(
+        self, start: int, end: int, baseline: float, style: Style
+    ) -> tuple[str, str]:
+        """The mark that opens a line, and its text without calls to notes. Powers stay raised."""
+        opening, text, done = "", "", start
         for found in _MARK_END.finditer(self.text, start, end):
             stop = first = found.end()
             while (
@@ -126,24 +124,24 @@ class _LineReader:
                 and baseline - self._position(first - 1, style.angle)[1] > 0.2 * style.size
             ):
                 first -= 1
-            if first < stop:
-                text += self.text[done:first]
-                before = text.rstrip() or self.text[start:first]
-                raised = superscript(before, self.text[first:stop])
-                text = before + raised if before else raised + " "
+            if first == start:
+                opening, done = self.text[first:stop], stop
+            elif first < stop:
+                text = (text + self.text[done:first]).rstrip()
+                text += superscript(text, self.text[first:stop])
                 done = stop
-        return text + self.text[done:end]
+        return opening, text + self.text[done:end]
 
     def _cells(self, line: Line, start: int, end: int, style: Style) -> tuple[Line, ...]:
         words = [word.span() for word in _WORD.finditer(self.text, start, end)]
         extents = [self._extent(*word, style) for word in words]
         gaps = [after[0] - before[1] for before, after in pairwise(extents)]
         cuts = [index for index, gap in enumerate(gaps, 1) if gap > _GAP * style.size]
-        is_justified = len(gaps) > 1 and max(gaps) < min(
-            3 * style.size, min(gaps) + 0.6 * style.size
-        )
-        if not cuts or is_justified:
+        if not cuts:
             return ()
+        are_even = len(gaps) > 1 and max(gaps) - min(gaps) < 0.6 * style.size
+        if are_even and max(gaps) < 3 * style.size:
+            return ()  # a justified line of few words
         return tuple(
             replace(
                 line,
@@ -159,9 +157,8 @@ class _LineReader:
 def _letters(text: str) -> str:
     """Glyphs as the letters that they stand for."""
     if not text.isascii():
-        text = (
-            text.replace(_HYPHEN, "-").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        )
+        units = text.replace(_HYPHEN, "-").encode("utf-16", "surrogatepass")
+        text = units.decode("utf-16", "ignore")
         text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
         text = _LOOSE_ACCENT.sub(_accented, text)
         text = text[:-1] + "-" if text.endswith("\xad") else text
@@ -180,18 +177,24 @@ def _rejoined(fragments: list[Line]) -> list[Line]:
     for line in fragments[1:]:
         last = lines[-1]
         size = max(last.size, line.size)
-        gap = line.left - last.right
-        is_beside = abs(line.baseline - last.baseline) < 0.7 * size and -size < gap < _GAP * size
-        if not is_beside or last.cells or line.cells:
+        is_level = abs(line.baseline - last.baseline) < 0.7 * size
+        if (
+            is_level
+            and -size < line.left - last.right < _GAP * size
+            and not (last.cells or line.cells)
+        ):
+            lines[-1] = _joined(last, line)
+        else:
             lines.append(line)
-            continue
-        text = line.text
-        if last.baseline - line.baseline > 0.2 * size and line.size < last.size:
-            text = superscript(last.text, text)
-        is_word = text[:1].isalnum() and (
-            gap > 0.15 * size or last.right > line.left or len(text) > 2
-        )
-        main = line if line.size > last.size and len(last.text) < 4 else last
-        text = last.text + " " * (is_word and line.size >= last.size) + text
-        lines[-1] = replace(main, text=text, left=last.left, right=line.right)
     return lines
+
+
+def _joined(last: Line, line: Line) -> Line:
+    if line.size > last.size and _MARK.issuperset(last.text):
+        return replace(line, mark=last.text, left=last.left)
+    if line.size < last.size:
+        is_raised = last.baseline - line.baseline > 0.2 * last.size
+        added = superscript(last.text, line.text) if is_raised else line.text
+    else:
+        added = superscript(last.text, line.mark) + " " * (line.text[0] not in ".,;:)]") + line.text
+    return replace(last, text=last.text + added, right=line.right)

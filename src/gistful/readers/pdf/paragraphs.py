@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from gistful.readers.furniture import has_leader
+from gistful.readers.furniture.lists import dotted_page
 from gistful.readers.passage import ends_sentence
 from gistful.readers.pdf.lines import Line, same_size, stands_below
 
@@ -77,7 +77,7 @@ def _goes_on(paragraph: Paragraph, line: Line, pitch: float) -> bool:
     finished = ends_sentence(last.text)
     if NUMBER.match(line.text) and (finished or last.text.endswith((":", ";", "; and", "; or"))):
         return False
-    if has_leader(last.text):
+    if dotted_page(last.text) or (line.mark and ends_sentence(last.text)):
         return False
     if line.fixed_width and last.fixed_width:
         return True

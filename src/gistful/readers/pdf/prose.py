@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from gistful.document import Kind
-from gistful.readers.furniture import has_leader, is_code
+from gistful.readers.furniture.code import is_code
+from gistful.readers.furniture.lists import dotted_page
 from gistful.readers.passage import Passage, ends_sentence, table_row
 from gistful.readers.pdf.hyphens import Hyphens
 from gistful.readers.pdf.lines import same_size
@@ -51,16 +52,18 @@ def _is_listing(paragraph: Paragraph) -> bool:
 
 
 def _is_scrap(paragraph: Paragraph, body_size: float) -> bool:
-    """A tiny label in a figure, or a piece of a displayed formula."""
+    """A tiny label in a figure, a tick on its axis, or a piece of a displayed formula."""
     line = paragraph[0]
     if len(paragraph) > 1 or len(line.text) > 50 or _TWO_WORDS.search(line.text):
         return False
-    return "=" in line.text or (line.size < 0.65 * body_size and not line.cells)
+    is_formula = "=" in line.text and not ends_sentence(line.text)
+    is_tick = line.size < 0.8 * body_size and not _WORD.search(line.text)
+    return is_formula or is_tick or (line.size < 0.65 * body_size and not line.cells)
 
 
 def _kind(paragraph: Paragraph, body_size: float) -> Kind:
     first, last = paragraph[0], paragraph[-1]
-    if first.cells or has_leader(last.text) or _DOTS.search(first.text) or _is_numeric(paragraph):
+    if first.cells or dotted_page(last.text) or _DOTS.search(first.text) or _is_numeric(paragraph):
         return "row"
     if _CAPTION.match(first.text):
         return "caption"
@@ -70,15 +73,18 @@ def _kind(paragraph: Paragraph, body_size: float) -> Kind:
     stopped = last.text[-1] in ".,;。"
     if length > _LONGEST_HEADING or stopped:
         return "item" if NUMBER.match(first.text) else "paragraph"
-    stands_out = first.size > 1.12 * body_size or all(line.bold for line in paragraph)
     if first.size < 0.9 * body_size:
-        stands_out = False
-    is_marked = stands_out or _SECTION_NUMBER.match(first.text)
-    if is_marked and not first.text[0].islower() and _WORD.search(first.text):
+        if length < 40 and not (first.mark or first.bold or _NOTE_MARK.match(first.text)):
+            return "caption"
+    elif _stands_out(paragraph, body_size) and not first.text[0].islower():
         return "heading"
-    if first.size < 0.9 * body_size and length < 40 and not _NOTE_MARK.match(first.text):
-        return "caption"
     return "item" if NUMBER.match(first.text) else "paragraph"
+
+
+def _stands_out(paragraph: Paragraph, body_size: float) -> bool:
+    first = paragraph[0]
+    is_numbered = len(paragraph) == 1 and bool(_SECTION_NUMBER.match(first.text))
+    return first.size > 1.12 * body_size or is_numbered or all(line.bold for line in paragraph)
 
 
 def _is_numeric(paragraph: Paragraph) -> bool:
@@ -93,13 +99,12 @@ def _find_notes(parts: list[_Part], body_size: float) -> None:
         first = part.lines[0]
         if index + 1 < len(parts):
             following = parts[index + 1].lines[0]
-            at_foot = (
-                at_foot or following.page != first.page or following.baseline < first.baseline - 20
-            )
+            at_foot |= following.page != first.page or following.baseline < first.baseline - 20
         at_foot = at_foot and first.size < 0.93 * body_size
         if at_foot and part.kind in ("paragraph", "item") and first.depth > 0.3:
-            mark = _NOTE_MARK.match(first.text)
-            if mark and mark.end() < len(first.text):
+            if first.mark:
+                part.kind = "note"
+            elif (mark := _NOTE_MARK.match(first.text)) and mark.end() < len(first.text):
                 part.kind = "note"
                 first.text = first.text[mark.end() :]
 
@@ -149,9 +154,7 @@ def _continuation(part: _Part, parts: list[_Part], start: int) -> int | None:
 def _passages(part: _Part, hyphens: Hyphens) -> list[Passage]:
     first = part.lines[0]
     if first.cells:
-        if not _WORD.search(first.text):
-            return []
-        passages = table_row([Passage(cell.text)] for cell in first.cells)
+        passages = table_row(Passage(cell.text) for cell in first.cells)
         for passage in passages:
             passage.places = [(0, f"p. {first.page}")]
         return passages
@@ -167,8 +170,8 @@ def _passages(part: _Part, hyphens: Hyphens) -> list[Passage]:
             places.append((sum(map(len, pieces)), f"p. {page}"))
         pieces.append(line.text)
     text = "".join(pieces)
-    if part.kind == "row" and len(places) == 1 and not has_leader(text):
+    if part.kind == "row" and len(places) == 1 and not dotted_page(text):
         text = _DOTS.sub("; ", text).strip("; ")
-    if not _WORD.search(text) and not ends_sentence(text):
-        return []  # a tick on an axis, or a piece of a formula
-    return [Passage(text, part.kind, places=places)]
+    if not any(map(str.isalnum, text)):
+        return []
+    return [Passage(text, part.kind if _WORD.search(text) else "row", places=places)]
