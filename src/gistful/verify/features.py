@@ -36,7 +36,8 @@ class _Claim:
         self.terms, self.places = alignment.terms, alignment.places
         self.passages = passages = alignment.passages
         self.english = alignment.index.language == "en"
-        self.keys = {term.key for term in self.terms}
+        self.counts = Counter(term.key for term in self.terms)
+        self.keys = set(self.counts)
         self.aligned = [(n, place) for n, place in enumerate(self.places) if place is not None]
         self.used = Counter(passages.sentence[place] for _, place in self.aligned)
         self.credited = credited(self.terms)
@@ -58,6 +59,9 @@ class _Claim:
             yield f"en is {term.key if kind != 'negation' else term.text.lower()} {place is None}"
         if kind == "number":
             yield f"number {term.certain} {term.text[0].isdigit()} {state}"
+        if kind in CONTENT and self.counts[term.key] > 1:
+            sentences = (self.passages.keys_of(sentence) for sentence in self.used)
+            yield f"repeated {kind} {any(keys.count(term.key) > 1 for keys in sentences)}"
         if place is None:
             yield from self._unaligned(number)
         else:
@@ -234,6 +238,8 @@ class _Claim:
             claimed = not self.keys.isdisjoint(whole)
             yield f"rival {kind} {bisect(_FITS, others[rival])} {claimed}"
             yield f"rival leads {kind} {bisect(_MARGINS, others[rival] - mine[best])} {claimed}"
+            sides = min(fit.left[number, rival], fit.right[number, rival])
+            yield f"rival both sides {kind} {bisect(_FITS, sides)} {others[rival] > mine[best]}"
             yield f"rival loosely {kind} {bisect(_MARGINS, loose[rival] - own_loose)}"
         if kind == "name":
             pronouns = ordered * (self.kinds == "pronoun")

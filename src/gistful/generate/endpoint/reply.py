@@ -12,7 +12,13 @@ _LABEL = re.compile(
     r"|summary|headline|title|tl;dr):\s*|$)",
     re.IGNORECASE,
 )
-_SIGN_OFF = re.compile(r"\(\W*(word count\W*)?\d+( words)?\)|let me know if|i hope this", re.I)
+_CHATTER = re.compile(
+    r"(sure|certainly|okay|of course)[!.]$|let me know if|i hope this"
+    r"|\(\W*(word count\W*)?\d+( words)?\)",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"^#+ ")
+_QUOTED_WHOLE = re.compile(r'^["“]([^"“”]*)["”]$')
 _ENDED = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\d)[.!?。！？।؟][\"'”’»)]*$")
 
 
@@ -30,11 +36,11 @@ def sentences_of(reply: str, language: str, *, whole: bool, cut: bool = False) -
     found: list[str] = []
     for number, marked in enumerate(lines, 1):
         line = _LABEL.sub("", _MARKUP.sub("", marked).strip(), count=1)
-        if line.startswith("#") and len(lines) > 1 and not line[1:2].isalnum():
+        if _HEADING.match(line) and (any(lines[number:]) or not whole):
             continue
-        line = re.sub(r"^#+ ", "", line)
+        line = _QUOTED_WHOLE.sub(r"\1", _HEADING.sub("", line))
         sentences = [line[start:end] for start, end in split_sentences(line, language)]
         if number == len(lines) and not whole and not (cut and _ENDED.search(line)):
             sentences = sentences[:-1]
-        found += [text for text in sentences if not (text.endswith(":") or _SIGN_OFF.match(text))]
+        found += [text for text in sentences if not (text.endswith(":") or _CHATTER.match(text))]
     return found
