@@ -5,12 +5,14 @@ import json
 import zipfile
 from collections.abc import Callable, Iterator
 from email import message_from_bytes, policy
+from functools import cache
 from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 
 import lxml.html
 import mammoth
+import pypdfium2
 import trafilatura
 import webvtt
 from liteparse import LiteParse
@@ -18,6 +20,7 @@ from markdown_it import MarkdownIt
 
 import gistful
 from benchmarks.harness import print_table, seconds
+from gistful.progress import silent
 from gistful.readers.decode import decode
 from gistful.text import count_words
 
@@ -37,20 +40,36 @@ def _message(data: bytes) -> str:
     return message_from_bytes(data, policy=policy.default).get_body(("plain", "html")).get_content()
 
 
-_PDF = LiteParse(ocr_enabled=False, quiet=True, output_format="markdown")
+def _pages(data: bytes) -> list[str]:
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
+
+
+@cache
+def _whisper() -> Any:
+    from gistful.readers import speech
+
+    return speech.load_model(silent)
+
+
+def _segments(data: bytes) -> list[str]:
+    return [segment.text for segment in _whisper().transcribe(BytesIO(data))[0]]
+
+
+_LITEPARSE = LiteParse(ocr_enabled=False, quiet=True, output_format="markdown")
 _MARKDOWN = MarkdownIt().enable("table")
 
-# What each library alone does to get at the text, with no clean-up, structure or language.
-BARE: dict[str, tuple[str, Callable[[bytes], object]]] = {
-    ".pdf": ("liteparse", lambda data: _PDF.parse(data).text),
-    ".html": ("trafilatura", lambda data: trafilatura.extract(data, include_comments=False)),
-    ".docx": ("mammoth", lambda data: mammoth.extract_raw_text(BytesIO(data)).value),
-    ".epub": ("zipfile and lxml", _chapters),
-    ".md": ("markdown-it-py", lambda data: _MARKDOWN.render(data.decode())),
-    ".eml": ("email", _message),
-    ".srt": ("webvtt-py", lambda data: _captions(data, "srt")),
-    ".vtt": ("webvtt-py", lambda data: _captions(data, "vtt")),
-    ".txt": ("chardet", decode),
+# What each library alone does to get at the text, with no clean-up or language.
+BARE: dict[str, dict[str, Callable[[bytes], object]]] = {
+    ".pdf": {"liteparse": lambda data: _LITEPARSE.parse(data).text, "pypdfium2": _pages},
+    ".html": {"trafilatura": lambda data: trafilatura.extract(data, include_comments=False)},
+    ".docx": {"mammoth": lambda data: mammoth.extract_raw_text(BytesIO(data)).value},
+    ".epub": {"zipfile and lxml": _chapters},
+    ".md": {"markdown-it-py": lambda data: _MARKDOWN.render(data.decode())},
+    ".eml": {"email": _message},
+    ".srt": {"webvtt-py": lambda data: _captions(data, "srt")},
+    ".vtt": {"webvtt-py": lambda data: _captions(data, "vtt")},
+    ".txt": {"chardet": decode},
+    ".wav": {"faster-whisper": _segments},
 }
 
 
@@ -78,24 +97,23 @@ def faults(path: Path, expected: dict[str, Any]) -> Iterator[str]:
         yield f"has {count_words(text)} words"
 
 
-def row(path: Path, expected: dict[str, Any], repeats: int) -> list[str]:
+def rows(path: Path, expected: dict[str, Any], repeats: int) -> Iterator[list[str]]:
     verdict = "; ".join(faults(path, expected)) or "met"
     if "error" in expected:
-        return [path.name, verdict, "", "", "", ""]
-    library, bare = BARE[path.suffix]
+        yield [path.name, verdict, "", "", "", ""]
+        return
+    for library, bare in BARE[path.suffix].items():
+        theirs, ours = _side_by_side(path, bare, repeats)
+        milliseconds = (f"{timing * 1000:.2f}" for timing in (theirs, ours))
+        yield [path.name, verdict, library, *milliseconds, f"{ours / theirs:.2f}"]
+
+
+def _side_by_side(path: Path, bare: Callable[[bytes], object], repeats: int) -> Iterator[float]:
     timings = [
         (seconds(lambda: bare(path.read_bytes())), seconds(lambda: gistful.read(path)))
         for _ in range(repeats)
     ]
-    theirs, ours = map(min, zip(*timings, strict=True))
-    return [
-        path.name,
-        verdict,
-        library,
-        f"{theirs * 1e3:.2f}",
-        f"{ours * 1e3:.2f}",
-        f"{ours / theirs:.2f}",
-    ]
+    return map(min, zip(*timings, strict=True))
 
 
 def main() -> None:
@@ -106,7 +124,11 @@ def main() -> None:
     expected = json.loads((arguments.files / "expected.json").read_text(encoding="utf-8"))
     print_table(
         ["File", "expected.json", "Bare library", "Its ms", "gistful ms", "Ratio"],
-        (row(arguments.files / name, each, arguments.repeats) for name, each in expected.items()),
+        (
+            row
+            for name, each in expected.items()
+            for row in rows(arguments.files / name, each, arguments.repeats)
+        ),
     )
 
 

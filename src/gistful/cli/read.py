@@ -1,6 +1,7 @@
 """`gistful read`: the text that would be summarized."""
 
 import json
+import sys
 from dataclasses import asdict
 
 import click
@@ -20,14 +21,13 @@ def command(inputs: tuple[str, ...], as_json: bool) -> None:
     """
     from gistful.readers import expand, read, read_stream
 
-    stdin = click.get_binary_stream("stdin")
-    if not inputs and stdin.isatty():
+    if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a file, a folder or a URL, or pipe text in.")
     sources = expand(inputs, notify)
     for source in sources or ["-"]:
         with progress_bar() as progress:
             if str(source) == "-":
-                document = read_stream(stdin, progress=progress)
+                document = read_stream(sys.stdin.buffer, progress=progress)
             else:
                 document = read(source, progress=progress)
         several = len(sources) > 1

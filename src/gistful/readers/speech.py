@@ -1,6 +1,7 @@
 """Speech in a sound or video file, transcribed on this machine by Whisper."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO
@@ -50,7 +51,7 @@ def _transcribe(recording: Any, progress: Progress) -> Iterator[Cue]:
         raise Unreadable("has no sound track.")
     duration = recording.duration and recording.duration / av.time_base
     _check_duration(duration or 0)
-    model = _load(converted(os.environ.get("GISTFUL_SPEECH_MODEL") or MODEL, progress))
+    model = load_model(progress)
     progress(_TASK, 0, duration)
     offset = 0.0
     for samples in _stretches(recording):
@@ -73,6 +74,11 @@ def _check_duration(seconds: float) -> None:
         raise Unreadable(f"is over the limit of {MAX_HOURS} hours. Split it into parts.")
 
 
+def load_model(progress: Progress) -> WhisperModel:
+    """The model, which is downloaded and converted the first time, and loaded once."""
+    return _load(converted(os.environ.get("GISTFUL_SPEECH_MODEL") or MODEL, progress))
+
+
 @lru_cache(maxsize=1)
 def _load(folder: os.PathLike[str]) -> WhisperModel:
     return WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=available_threads())
@@ -80,11 +86,14 @@ def _load(folder: os.PathLike[str]) -> WhisperModel:
 
 def _stretches(recording: Any) -> Iterator[np.ndarray]:
     """The sound as mono samples, some minutes at a time, so that memory does not grow."""
-    resampler = av.AudioResampler(format="flt", layout="mono", rate=_RATE)
+    # Joined recordings may change their rate or channels part of the way through.
+    resamplers: defaultdict[object, av.AudioResampler] = defaultdict(
+        lambda: av.AudioResampler(format="flt", layout="mono", rate=_RATE)
+    )
     held: list[np.ndarray] = []
     count = 0
     for frame in recording.decode(audio=0):
-        for resampled in resampler.resample(frame):
+        for resampled in resamplers[frame.rate, frame.layout.name].resample(frame):
             held.append(resampled.to_ndarray()[0])
             count += resampled.samples
         if count > _STRETCH:

@@ -33,8 +33,9 @@ def without_lists(passages: list[Passage]) -> list[Passage]:
             continue
         if label := label_of(passage.text):
             resume = _END_OF[label](passages, index + 1)
-            was_emptied = resume == len(passages) or passages[resume].kind == "heading"
-            if resume > index + 1 or (was_emptied and passage.kind == "heading"):
+            is_bare = resume == len(passages) or passages[resume].kind == "heading"
+            # A reader may have taken the entries out already, knowing them by their markup.
+            if resume > index + 1 or (is_bare and label in ("references", "links")):
                 continue
         kept.append(passage)
     return kept
