@@ -127,6 +127,7 @@ def test_it_needs_no_extra_and_no_model(tmp_path):
     script = (
         "import sys; from gistful.cli import app;"
         "app(['rouge', 'c', 'c', '--intervals'], standalone_mode=False);"
-        "assert not {'sqlalchemy', 'matplotlib', 'scipy', 'pyarrow', 'onnxruntime'} & {*sys.modules}"
+        "heavy = {'sqlalchemy', 'matplotlib', 'scipy', 'pyarrow', 'onnxruntime'};"
+        "assert heavy.isdisjoint(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)

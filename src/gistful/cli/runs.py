@@ -1,6 +1,7 @@
 """`gistful runs`: list, show, compare, export and delete stored runs."""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from gistful.cli.options import json_option
 from gistful.errors import GistfulError
 
 if TYPE_CHECKING:
+    from gistful.experiment.report import Section
     from gistful.experiment.store import Store
 
 
@@ -74,8 +76,16 @@ def list_runs(store: str | None, as_json: bool) -> None:
 @store_option
 @display_options
 def show(run: str, store: str | None, **shown: Any) -> None:
-    """Print a run's tables again."""
-    display(_open(store).load(run), **shown)
+    """Print a run's tables again. Its report includes any reader studies."""
+    opened = _open(store)
+    loaded = opened.load(run)
+
+    def studies() -> "list[Section]":
+        from gistful.experiment.study.report import sections
+
+        return sections(opened, loaded)
+
+    display(loaded, extra=studies, **shown)
 
 
 @command.command()
@@ -107,7 +117,7 @@ def export(run: str, output: Path | None, form: str | None, store: str | None) -
     is_csv = form == "csv" if form else output is not None and output.suffix.lower() == ".csv"
     write = write_csv if is_csv else write_json_lines
     if output is None:
-        write(loaded, click.get_text_stream("stdout"))
+        write(loaded, sys.stdout)
         return
     try:
         with output.open("x", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as file:

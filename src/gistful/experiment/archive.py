@@ -9,6 +9,7 @@ from typing import Any, TextIO
 from gistful.errors import GistfulError
 from gistful.experiment.run import Run
 from gistful.metrics.scores import Measures
+from gistful.readers.tables.formulas import inert
 
 _COLUMNS = ("words", "sentences", "support", "replaced", "coverage", "density", "repetition")
 
@@ -90,13 +91,8 @@ def _csv_rows(run: Run) -> Iterator[list[Any]]:
     for system in run.systems:
         for example, result in zip(run.examples, run.results(system), strict=True):
             yield [
-                *map(_as_text, (example.id, system.name, result.text, result.error or "")),
+                *map(inert, (example.id, system.name, result.text, result.error or "")),
                 result.seconds,
                 *(x for name in run.settings.metrics for x in result.scores.get(name, (0, 0, 0))),
                 *map(result.measures.get, _COLUMNS),
             ]
-
-
-def _as_text(cell: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

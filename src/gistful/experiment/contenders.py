@@ -6,16 +6,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
 
-from gistful.datasets import Example
+from gistful.datasets import SAMPLE, Example, load
 from gistful.document import Document
 from gistful.errors import GistfulError
 from gistful.experiment.measures import Output
 from gistful.extract.oracle import Oracle
 from gistful.metrics.scoring import sentence_lines
 from gistful.metrics.settings import Settings
-from gistful.summarizer import Summarizer, check
+from gistful.pipeline.options import Options
+from gistful.summarizer import METHODS, Summarizer, check
 from gistful.text import Source
-from gistful.text.length import Length
 
 _NOTICES_SHOWN = 3
 
@@ -42,6 +42,7 @@ class Method:
 
     def __init__(self, name: str, summarizer: Summarizer, notify: Callable[[str], None]) -> None:
         summarizer.load()
+        _warm_up(summarizer.options.method)
         self.name = name
         self._summarizer, self._notify = summarizer, notify
         options = summarizer.settled_options()
@@ -50,6 +51,8 @@ class Method:
         self.state = [self.settings.get("endpoint"), _file_versions(self.settings.get("model"))]
         if "endpoint" in self.settings:
             self.settings["endpoint"] = True  # its URL may hold a key
+        if options["method"] != summarizer.options.method:
+            self.settings["fell_back"] = True
 
     def refusal(self, example: Example) -> str | None:
         return _needs_document(example)
@@ -81,7 +84,7 @@ class UpperBound:
     timed = True
 
     def __init__(self, options: dict[str, Any], scoring: Settings) -> None:
-        Summarizer(method="lead", **options)  # checks them
+        self._options = Options(**options)
         self.settings = {key: value for key, value in options.items() if value is not None}
         self._scoring = scoring
 
@@ -90,18 +93,11 @@ class UpperBound:
 
     def write(self, examples: Sequence[Example]) -> Iterator[Output | GistfulError]:
         for example in examples:
-            source = Source(_documents(example), self.settings.get("language"))
+            source = Source(_documents(example), self._options.language)
+            length = self._options.length(int(source.words.sum()))
             oracle = Oracle(source.texts, example.references, self._scoring)
-            chosen = sorted(oracle.choose(self._length(source)))
+            chosen = sorted(oracle.choose(length if length.explicit else None))
             yield Output("\n".join(source.texts[sentence] for sentence in chosen), 1.0, 0)
-
-    def _length(self, source: Source) -> Length | None:
-        if ratio := self.settings.get("ratio"):
-            return Length(max(int(ratio * source.words.sum()), 1))
-        for unit in ("words", "sentences", "characters"):
-            if unit in self.settings:
-                return Length(self.settings[unit], unit)
-        return None
 
 
 class Supplied:
@@ -133,6 +129,12 @@ class Supplied:
             return Output.of(check(_documents(example), text, language=self._language)).support
         except GistfulError:
             return None  # a text that cannot be checked can still be scored
+
+
+def _warm_up(method: str) -> None:
+    """Have the code for splitting and ranking loaded before the clock starts."""
+    ranker = "extractive" if METHODS[method].model else method
+    Summarizer(ranker, sentences=1)(next(load(SAMPLE)).documents[0])
 
 
 def _documents(example: Example) -> list[Document]:

@@ -52,6 +52,8 @@ def evaluate(
     SQLite file or a database's URL; None is the default file, and False keeps nothing. The
     `baseline` is put first.
     """
+    if options.get("endpoint") and not (models or any(":" in method for method in methods)):
+        raise GistfulError("An endpoint needs the name of one of its models: add --model NAME.")
     examples = gather(
         data,
         outputs,

@@ -60,7 +60,7 @@ class Run:
             [result.scores.get(metric, (0.0, 0.0, 0.0)) for result in results]
             for metric in self.settings.metrics
         ]
-        return Scores(np.array(values).transpose(0, 2, 1), self.settings, self.groups())
+        return Scores(np.array(values).transpose(0, 2, 1).copy(), self.settings, self.groups())
 
     def groups(self) -> np.ndarray:
         """A number for each row. Rows about the same documents share one."""

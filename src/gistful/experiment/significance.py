@@ -47,9 +47,11 @@ def paired_tests(
     that is from zero (Berg-Kirkpatrick, Burkett and Klein, 2012).
     """
     means = differences.mean(axis=1)
-    resampled = bootstrap.resampled_means(differences, _RESAMPLES)
+    # The least p that resampling can give must still be under the level once it is corrected.
+    resamples = max(_RESAMPLES, round(2 * len(labels) / LEVEL))
+    resampled = bootstrap.resampled_means(differences, resamples)
     strays = np.abs(resampled - means[:, None]) >= np.abs(means[:, None]) - 1e-12
-    p_bootstrap = (strays.sum(axis=1) + 1) / (_RESAMPLES + 1)
+    p_bootstrap = (strays.sum(axis=1) + 1) / (resamples + 1)
     p_t_test = _t_test(differences)
     columns = [means, *bootstrap.bounds(resampled, confidence), p_t_test, p_bootstrap]
     figures = np.transpose([*columns, holm(p_t_test), holm(p_bootstrap)]).tolist()

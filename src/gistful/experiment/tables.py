@@ -26,6 +26,11 @@ def scores_table(analysis: Analysis) -> Grid:
         f"Mean {MEASURE_NAMES[analysis.measure]} x 100 over {len(run.examples):,} rows of "
         f"{run.dataset}, with {run.settings.confidence:g}% intervals.",
         "Time is for one row. Replaced is the share of sentences that verification replaced.",
+        *(
+            f"{system.name} could not load its model, and ran as {system.settings['method']}."
+            for system in run.systems
+            if system.settings.get("fell_back")
+        ),
         *(note for standing in analysis.standings for note in _failures(analysis, standing)),
         run.settings.signature,
     ]
@@ -60,15 +65,15 @@ def tests_table(analysis: Analysis) -> Grid:
             test.baseline,
             test.metric,
             Estimate(_signed(test.difference), f"{_signed(test.low)} to {_signed(test.high)}"),
-            _p_value(test.corrected_p_t_test),
-            _p_value(test.corrected_p_bootstrap),
+            p_value(test.corrected_p_t_test),
+            p_value(test.corrected_p_bootstrap),
             test.verdict,
         ]
         for test in analysis.tests
     ]
     notes = [
         f"Two-sided paired tests over {analysis.documents:,} documents; p is corrected for "
-        f"{len(rows)} tests by Holm's method.",
+        f"{len(rows)} tests by Holm's method, and the intervals are not.",
         f"A difference counts only if both p are under {LEVEL}. Otherwise it may be chance, "
         "whatever its sign.",
     ]
@@ -87,7 +92,7 @@ def render(analysis: Analysis, form: str) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return _UNKNOWN
-    return f"{seconds * 1000:.2g} ms" if seconds < 0.095 else f"{seconds:.2f} s"
+    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
 
 
 def _estimate(standing: Standing, metric: str, measure: str) -> Estimate:
@@ -115,5 +120,5 @@ def _signed(share: float) -> str:
     return f"{100 * share:+.2f}"
 
 
-def _p_value(p: float) -> str:
+def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -37,7 +37,7 @@ def write_report(path: str | Path, analysis: Analysis, extra: Sequence[Section] 
     sections = [*_figures(analysis), *extra, *_examples(analysis), _settings(analysis)]
     page = environment.get_template("page.html").render(
         run=analysis.run,
-        name=Path(analysis.run.dataset).name or analysis.run.dataset,
+        name=Path(*Path(analysis.run.dataset).parts[-2:]),
         sections=[section for section in sections if section.parts],
         version=__version__,
     )

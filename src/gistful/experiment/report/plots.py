@@ -39,6 +39,7 @@ _STYLE: dict[Any, Any] = {
     "grid.color": _NEUTRAL,
     "grid.alpha": 0.2,
     "legend.frameon": False,
+    "figure.constrained_layout.wspace": 0.08,
     **dict.fromkeys(
         ["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], _INK
     ),

@@ -52,7 +52,7 @@ class Address:
         start, *query = _QUERY.split(text, maxsplit=1)
         start = _PASSWORD.sub(lambda login: f"{login[1]}:{quote(login[2], safe='%')}@", start)
         try:
-            url = make_url("?".join([start, *query]))
+            url = make_url(start).update_query_string("".join(query))
             return cls(url.set(drivername=_DRIVERS[url.get_backend_name()]))
         except (ArgumentError, KeyError, ValueError):
             raise GistfulError(_USAGE) from None
