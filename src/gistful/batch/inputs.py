@@ -37,7 +37,10 @@ def digest(path: Path) -> str:
 def folder_input(folder: Path, output: Path, scratch: Collection[Path]) -> Input:
     """The documents in a folder, less the job's own `scratch` files."""
     own = {path.absolute() for path in scratch}
-    paths = [Path(path) for path in expand([folder]) if Path(path).absolute() not in own]
+    notices: list[str] = []
+    paths = [
+        Path(path) for path in expand([folder], notices.append) if Path(path).absolute() not in own
+    ]
     if not paths:
         raise GistfulError(f"{folder} holds no documents.")
     if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
@@ -51,7 +54,7 @@ def folder_input(folder: Path, output: Path, scratch: Collection[Path]) -> Input
         stamps = [(path.relative_to(folder).as_posix(), _stamp(path)) for path in paths]
         return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 
-    table = Table(folder, ("file",), ("file",), read)
+    table = Table(folder, ("file",), ("file",), read, tuple(notices))
     return Input(table, len(paths), "file", lambda row: paths[row.line], fingerprint)
 
 

@@ -33,7 +33,9 @@ class Destination:
         if self._overwrite or not os.path.lexists(self.output):
             return
         if journal is None or journal.fact("published") != digest(self.output):
-            raise GistfulError(f"{self.output} exists. Add --overwrite to replace it.")
+            raise GistfulError(
+                f"{self.output} exists, and is not an unfinished job's. Add --overwrite to replace it."
+            )
 
     def publish(self, sheet: Sheet, writer: Writer, journal: Journal) -> None:
         try:
