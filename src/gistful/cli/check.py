@@ -1,23 +1,17 @@
 """`gistful check`: anyone's summary, with the evidence beside each sentence."""
 
 import json
-import re
-import shutil
-import textwrap
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from gistful.cli.console import notify, progress_bar
+from gistful.cli.evidence import print_evidence, printable
 from gistful.cli.options import json_option
-from gistful.document import Document
 from gistful.errors import GistfulError
-from gistful.summary import SUPPORTED, Sentence, Span, Summary
+from gistful.summary import SUPPORTED
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MAX_SUMMARY_BYTES = 2_000_000
-_MARGIN = " " * 17
 
 
 @click.command("check")
@@ -50,12 +44,19 @@ def command(
                 documents.append(read(source, progress=progress))
     checked = check(documents, text, language=language)
 
-    click.echo(json.dumps(checked.to_dict()) if as_json else "\n".join(_report(checked, documents)))
+    total = len(checked.sentences)
+    passed = sum(sentence.support >= SUPPORTED for sentence in checked.sentences)
+    if as_json:
+        click.echo(json.dumps(checked.to_dict()))
+    else:
+        print_evidence(checked, documents)
+        click.echo(f"\nSupported: {passed} of {total}.")
     for notice in checked.notices:
-        notify(_printable(notice))
-    failed = sum(sentence.support < SUPPORTED for sentence in checked.sentences)
-    if strict and failed:
-        raise GistfulError(f"The source does not support {failed} of the summary's sentences.")
+        notify(printable(notice))
+    if strict and passed < total:
+        raise GistfulError(
+            f"{total - passed} of {total} unsupported. Compare them with the source."
+        )
 
 
 def _read_summary(name: str) -> str:
@@ -70,49 +71,12 @@ def _read_summary(name: str) -> str:
             data = file.read(_MAX_SUMMARY_BYTES + 1)
     except OSError as error:
         raise GistfulError(
-            f"Cannot read the summary {_printable(name)[:80]}: {error.strerror}. "
+            f"Cannot read the summary {printable(name)[:80]}: {error.strerror}. "
             "Name a file, or - for standard input."
         ) from error
     if len(data) > _MAX_SUMMARY_BYTES:
         raise GistfulError("The summary is over 2 MB. Name the source first, then the summary.")
     text = decode(data)
     if "\0" in text:
-        raise GistfulError(f"The summary {_printable(name)} is not text. Save it as a .txt file.")
+        raise GistfulError(f"The summary {printable(name)} is not text. Save it as a .txt file.")
     return text
-
-
-def _report(summary: Summary, documents: Sequence[Document]) -> Iterator[str]:
-    width = min(max(shutil.get_terminal_size((100, 24)).columns, 50), 120)
-    for number, sentence in enumerate(summary.sentences, 1):
-        yield _wrapped(sentence.text, width).replace(_MARGIN, _verdict(number, sentence), 1)
-        for span in sentence.sources:
-            yield click.style(_wrapped(_passage(span, documents), width, "> "), dim=True)
-        if not sentence.sources:
-            yield click.style(f"{_MARGIN}Nothing in the source is close to this.", dim=True)
-        yield ""
-    passed = sum(sentence.support >= SUPPORTED for sentence in summary.sentences)
-    yield f"Supported: {passed} of {len(summary.sentences)}."
-
-
-def _verdict(number: int, sentence: Sentence) -> str:
-    """As wide as the margin. Rounded down, so that 0.50 is never shown for a failure."""
-    word, colour = ("ok", "green") if sentence.support >= SUPPORTED else ("DOUBT", "red")
-    figure = int(sentence.support * 100) / 100
-    return f"{number:>3}  " + click.style(f"{word:<5} {figure:.2f}", fg=colour) + "  "
-
-
-def _passage(span: Span, documents: Sequence[Document]) -> str:
-    document = documents[span.document]
-    place = [document.name if len(documents) > 1 else None, span.where]
-    label = ", ".join(filter(None, place))
-    return document.text[span.start : span.end] + (f" ({label})" if label else "")
-
-
-def _wrapped(text: str, width: int, prefix: str = "") -> str:
-    indent = _MARGIN + prefix
-    return textwrap.fill(_printable(text), width, initial_indent=indent, subsequent_indent=indent)
-
-
-def _printable(text: str) -> str:
-    """On one line, without the control characters that would drive a terminal."""
-    return " ".join(_CONTROL.sub(" ", text).split())
