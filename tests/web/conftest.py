@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.web.helpers import PATIENCE, serving
+from tests.web.model import HeldModel
 
 # Chromium otherwise calls home as it starts.
 _QUIET = [
@@ -21,6 +22,19 @@ def server():
     """A server with the default settings."""
     with serving() as running:
         yield running
+
+
+@pytest.fixture
+def model(monkeypatch):
+    return HeldModel(monkeypatch)
+
+
+@pytest.fixture
+def held(model):
+    """A fresh server, whose model is `model`."""
+    with serving() as running:
+        yield running
+        model.release()
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,22 @@ from dataclasses import dataclass
 
 import httpx2
 
-from gistful.web.app import create_app
 from gistful.web.server import Server
 from gistful.web.settings import Settings
 
-PATIENCE = 180  # seconds; only a failing test waits this long
+PATIENCE = 40  # seconds; only a failing test waits this long
+
+SUBTITLES = """WEBVTT
+
+00:00:01.000 --> 00:00:04.000
+<v Chair>Good morning, and welcome to the harbour meeting.
+
+00:01:05.000 --> 00:01:09.000
+<v Engineer>The ferry will stop for nine weeks while the ramp is repaired.
+
+00:02:30.000 --> 00:02:33.000
+<v Chair>Then we need to tell the shops on the island today.
+"""
 
 
 @dataclass
@@ -49,8 +60,7 @@ class Running:
 @contextmanager
 def serving(**options):
     """Serve with these `Settings`. The client sends no token unless a test adds it."""
-    settings = Settings(port=0, **options)
-    server = Server(create_app(settings), settings)
+    server = Server(Settings(port=0, **options))
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     try:

@@ -11,6 +11,8 @@ from starlette.requests import Request
 
 from gistful.document import Document
 from gistful.errors import GistfulError
+from gistful.pipeline.methods import METHODS
+from gistful.pipeline.options import MAX_BEAMS
 from gistful.readers.decode import decode
 
 _MAX_LABEL = 1000  # a speaker or a place is repeated for each sentence, so it has to be short
@@ -34,6 +36,11 @@ def _sound(document: Document) -> Document:
     if document.language and not re.fullmatch(r"[a-z]{2,3}", document.language):
         raise ValueError("its language must be a code such as en")
     return document
+
+
+def _option(description: str, **limits: Any) -> Any:
+    """A field that may be left out. Its `limits` are published, and the library enforces them."""
+    return Field(None, description=description, json_schema_extra=limits)
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class SourceBody(ReadBody):
     documents: list[Annotated[Document, AfterValidator(_sound)]] = Field(
         [], description="Documents from POST /read, to use them again without another upload."
     )
-    language: str | None = Field(None, description="A code such as de. Detected if left out.")
+    language: str | None = _option("A code such as de. Detected if left out.")
 
 
 class CheckBody(SourceBody):
@@ -79,14 +86,14 @@ class CheckBody(SourceBody):
 class SummarizeBody(SourceBody):
     """A source, and the library's options. Give at most one length."""
 
-    method: str | None = Field(None, description="One of those that GET /methods lists.")
-    model: str | None = Field(None, description="One of those that GET /methods lists.")
-    words: int | None = Field(None, description="At most this many words.")
-    sentences: int | None = Field(None, description="At most this many sentences.")
-    characters: int | None = Field(None, description="At most this many characters.")
-    ratio: float | None = Field(None, description="At most this share of the input.")
-    query: str | None = Field(None, description="A topic or question to focus on.")
-    beams: int | None = Field(None, description="Rewrite with a beam search this wide.")
+    method: str | None = _option("One that GET /methods lists.", enum=[*METHODS, None])
+    model: str | None = _option("One that GET /methods lists for the method.")
+    words: int | None = _option("At most this many words.", minimum=1)
+    sentences: int | None = _option("At most this many sentences.", minimum=1)
+    characters: int | None = _option("At most this many characters.", minimum=1)
+    ratio: float | None = _option("At most this share of the input.", exclusiveMinimum=0, maximum=1)
+    query: str | None = _option("A topic or question to focus on.")
+    beams: int | None = _option("Search with this many beams.", minimum=1, maximum=MAX_BEAMS)
     select: bool = Field(True, description="If false, the model is handed the whole text.")
     raw: bool = Field(False, description="The model's own words: no repair or filling.")
     stream: bool = Field(False, description="Answer with a line of JSON for each event.")

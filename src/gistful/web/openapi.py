@@ -78,11 +78,10 @@ def describe(body: type[ReadBody], result: type) -> dict[str, Any]:
 def _as_form(body: type[ReadBody]) -> dict[str, Any]:
     schema = body.model_json_schema()
     # A form has no null and no nesting, so a field keeps only the first of its types.
-    fields = {
-        name: field.get("anyOf", [field])[0]
-        for name, field in schema["properties"].items()
-        if name != "documents"
-    }
+    fields = {name: field for name, field in schema["properties"].items() if name != "documents"}
+    for field in fields.values():
+        field.pop("default", None)
+        field.update(field.pop("anyOf", [{}])[0])
     files = {"type": "array", "items": {"type": "string", "format": "binary"}}
     return {
         "type": "object",

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable
 
 import uvicorn
-from fastapi import FastAPI
 
 from gistful.errors import GistfulError
 from gistful.progress import Progress, silent
@@ -19,13 +18,18 @@ from gistful.web.settings import Settings
 class Server(uvicorn.Server):
     """Listens from the moment it is made, and answers once it is `run`."""
 
-    def __init__(self, app: FastAPI, settings: Settings) -> None:
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        self._socket = _listen(settings.host, settings.port)  # before any model takes its time
+        try:
+            app = create_app(settings, progress)
+        except BaseException:
+            self._socket.close()
+            raise
         # No access log: a path or a query can hold users' text, or the key to a study.
         config = uvicorn.Config(
             app, access_log=False, log_config=None, server_header=False, ws="none", lifespan="on"
         )
         super().__init__(config)
-        self._socket = _listen(settings.host, settings.port)
         host, port = self._socket.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -36,7 +40,7 @@ class Server(uvicorn.Server):
 
 def serve(settings: Settings, ready: Callable[[str], object], progress: Progress = silent) -> None:
     """Serve until a signal to stop, then finish what was accepted. `ready` gets the address."""
-    server = Server(create_app(settings, progress), settings)
+    server = Server(settings, progress)
     _log_only_our_own()
     # Threads that summarize hand the interpreter back sooner, so that /health stays quick.
     sys.setswitchinterval(0.001)

@@ -40,7 +40,7 @@ class Service:
         self.menu = Menu(settings, self._report_loading)
         self.batcher = Batcher(finish, _BATCH)
         # Separate lanes, so that neither a book nor a download holds up a short extractive call.
-        # They are narrow because Python runs one thread at a time, and more would only slow /health.
+        # They are narrow: Python runs one thread at a time, so more would only slow /health.
         self._short_lane = CapacityLimiter(1)
         self._model_lane = CapacityLimiter(1)
         self._long_lane = CapacityLimiter(2)

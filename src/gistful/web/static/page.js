@@ -31,7 +31,7 @@ async function listMethods() {
 }
 
 function chosenOptions(select) {
-  const { method, model } = choices[select.selectedIndex] ?? {};
+  const { method, model } = choices[select.selectedIndex];
   const options = { method, model };
   const [length, unit] = [byId("length").valueAsNumber, byId("unit").value];
   if (length) options[unit] = unit === "ratio" ? length / 100 : length;
@@ -45,19 +45,20 @@ async function run() {
     byId("claims").focus();
     throw new Error("Paste the summary that you want checked.");
   }
+  if (!choices.length) await listMethods();
   await openInputs();
   document.body.dataset.view = "reading";
   byId("toggle-options").ariaExpanded = "false";
 
   if (mode() === "check") {
-    const [card] = showSummaries([{ title: "Checked summary", colour: "first", checking: true }]);
+    const [card] = showSummaries([{ colour: "first" }]);
     return fill(card, checkEvents(card));
   }
   const selects = mode() === "compare" ? [byId("method"), byId("rival")] : [byId("method")];
   const requests = selects.map(chosenOptions);
   const colours = ["first", "second"];
   const cards = showSummaries(
-    requests.map(({ method }, index) => ({ title: method, colour: colours[index] })),
+    requests.map(({ method }, index) => ({ method, colour: colours[index] })),
   );
   cards.forEach((card, index) => fill(card, stream({ documents, ...requests[index] }, card.signal)));
 }

@@ -4,6 +4,9 @@ import { element } from "./dom.js";
 import { direction, firstIndex, offsetConverter } from "./text.js";
 
 const STRETCH = 4000; // characters that are laid out together
+const MARGIN = 8; // pixels kept clear above a passage that is scrolled to
+
+const boxOf = (node) => node.getBoundingClientRect();
 
 /**
  * The documents are laid end to end, and a position counts JavaScript characters from the start
@@ -15,26 +18,28 @@ export class Source {
   #marked = new Set(); // the blocks that hold marks
   #marks = new Map(); // passage -> its <mark> elements
   #passagesAt = new WeakMap(); // <mark> element -> its passages
+  #distance; // tells how far the latest jump has left to go
 
   /** Show `documents`, as POST /read gives them, in the scrolling element `pane`. */
   constructor(pane, documents) {
     this.pane = pane;
     this.length = 0;
-    this.documents = documents.map(({ text, name }, number) => {
+    this.documents = documents.map(({ text, name, blocks, places }, number) => {
       const start = this.length;
       this.length += text.length;
       name ??= documents.length > 1 ? `Text ${number + 1}` : null;
-      return { text, name, start, convert: offsetConverter(text) };
+      const paragraphs = blocks.filter((block) => block.kind !== "heading");
+      return { text, name, blocks, places, paragraphs, start, convert: offsetConverter(text) };
     });
     pane.dir = direction(documents[0].text);
     pane.classList.remove("has-places");
     const content = new DocumentFragment();
-    documents.forEach((document, number) => this.#add(document, this.documents[number], content));
+    for (const document of this.documents) this.#add(document, content);
     pane.replaceChildren(content);
     pane.scrollTop = 0;
   }
 
-  #add({ blocks, places }, { text, name, start: origin, convert }, content) {
+  #add({ text, name, blocks, places, start: origin, convert }, content) {
     if (this.documents.length > 1) {
       content.append(element("h3", { class: "document-name" }, element("bdi", {}, name)));
     }
@@ -68,16 +73,14 @@ export class Source {
 
   /** A span of a summary as a passage, with its text and where it is. */
   passage({ document, start, end, where }) {
-    const { text, name, start: origin, convert } = this.documents[document];
+    const { text, name, places, paragraphs, start: origin, convert } = this.documents[document];
     const [from, to] = [convert(start), convert(end)];
-    return {
-      start: origin + from,
-      end: origin + to,
-      quote: text.slice(from, to),
-      share: from / text.length,
-      name,
-      where,
-    };
+    // A lone heading or page does not say where in the document to look.
+    if (!where || places.length < 2) {
+      const number = firstIndex(paragraphs, (block) => block.start > start);
+      where = number ? `paragraph ${number}` : "title";
+    }
+    return { start: origin + from, end: origin + to, quote: text.slice(from, to), name, where };
   }
 
   /** Mark these passages, and no others. */
@@ -128,19 +131,23 @@ export class Source {
     return this.#passagesAt.get(node) ?? [];
   }
 
-  /** Bring a passage into view, unless it is there already. */
+  /** Bring a passage into view, and with it its sentence's other passages if they all fit. */
   reveal(passage) {
-    const [mark] = this.marksOf(passage);
-    if (!mark) return;
-    const view = this.pane.getBoundingClientRect();
-    const { top, bottom } = mark.getBoundingClientRect();
+    const view = boxOf(this.pane);
+    const extent = (passages) => {
+      const boxes = passages.flatMap((each) => this.marksOf(each)).map(boxOf);
+      return [Math.min(...boxes.map(({ top }) => top)), Math.max(...boxes.map(({ bottom }) => bottom))];
+    };
+    const [first, last] = extent(passage.sentence.passages);
+    const wanted = last - first < view.height - 2 * MARGIN ? passage.sentence.passages : [passage];
+    const [top, bottom] = extent(wanted);
     if (top >= view.top && bottom <= view.bottom) return;
-    const margin = Math.max(8, (view.height - (bottom - top)) / 3);
-    const near = Math.abs(top - view.top) < 1.5 * view.height;
-    if (near && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      this.pane.scrollBy({ top: top - view.top - margin, behavior: "smooth" });
+    const offset = view.top + Math.max(MARGIN, (view.height - (bottom - top)) / 3);
+    const isNear = Math.abs(top - view.top) < 1.5 * view.height;
+    if (isNear && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      this.pane.scrollBy({ top: top - offset, behavior: "smooth" });
     } else {
-      this.#jump(() => mark.getBoundingClientRect().top - view.top - margin);
+      this.#jump(() => extent(wanted)[0] - offset);
     }
   }
 
@@ -148,9 +155,9 @@ export class Source {
   scrollTo(position) {
     const index = firstIndex(this.#blocks, (block) => block.end > position);
     const { start, end, node } = this.#blocks[index] ?? this.#blocks.at(-1);
-    const view = this.pane.getBoundingClientRect();
+    const view = boxOf(this.pane);
     this.#jump(() => {
-      const { top, height } = node.getBoundingClientRect();
+      const { top, height } = boxOf(node);
       return top + (height * (position - start)) / (end - start) - (view.top + view.height / 2);
     });
   }
@@ -164,18 +171,16 @@ export class Source {
     }
   }
 
-  #distance; // how far the latest jump has left to go
-
   /** The first and last positions in view. */
   visible() {
     if (!this.#blocks.length) return [0, this.length];
-    const { top, bottom } = this.pane.getBoundingClientRect();
+    const { top, bottom } = boxOf(this.pane);
     return [top, bottom].map((y) => {
       const at = (items) =>
-        items[firstIndex(items, ({ node }) => node.getBoundingClientRect().bottom > y)] ??
+        items[firstIndex(items, ({ node }) => boxOf(node).bottom > y)] ??
         items.at(-1);
       const { start, end, node } = at(at(this.#stretches).blocks);
-      const box = node.getBoundingClientRect();
+      const box = boxOf(node);
       return start + (end - start) * Math.min(1, Math.max(0, (y - box.top) / box.height));
     });
   }

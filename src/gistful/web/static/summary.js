@@ -12,14 +12,15 @@ export class SummaryCard {
   #started = performance.now();
   #controller = new AbortController();
 
-  /** `colour` names the class that tints this summary; `checking` says it is someone else's. */
-  constructor(source, { title, colour, checking = false }) {
+  /** `colour` names the class that tints this summary. Someone else's has no `method`. */
+  constructor(source, { colour, method }) {
+    const checking = !method;
     Object.assign(this, { source, colour, checking });
     this.signal = this.#controller.signal;
     this.node = byId("summary-card").content.firstElementChild.cloneNode(true);
     this.node.classList.add(colour);
     this.node.ariaBusy = "true";
-    this.#part("h2").textContent = title;
+    this.#part(".method").textContent = method ?? "checked";
     this.#part(".facts").textContent = checking ? "Checking…" : "Writing…";
     this.#part(".stop").onclick = () => this.stop();
     this.#part(".copy").onclick = () => this.#copy();
@@ -86,9 +87,8 @@ export class SummaryCard {
     this.#part(".progress").hidden = true;
   }
 
-  #label({ name, where, share }) {
-    const place = where ?? (share < 0.02 ? "the opening" : `${percent(share)} in`);
-    return this.source.documents.length > 1 ? `${name}, ${place}` : place;
+  #label({ name, where }) {
+    return this.source.documents.length > 1 ? `${name}, ${where}` : where;
   }
 
   #verdict(support, repaired) {
@@ -112,7 +112,7 @@ export class SummaryCard {
         : `${total} in ${seconds.toFixed(seconds < 1 ? 2 : 1)} s`,
     );
     if (!this.checking) {
-      this.#part("h2").textContent = summary.method;
+      this.#part(".method").textContent = summary.method;
       this.#part(".model").textContent = summary.model ?? "";
     }
     this.#part("ol").lang = summary.language;
