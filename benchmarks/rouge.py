@@ -7,9 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from rouge_score.rouge_scorer import RougeScorer
-from rouge_score_rs.rouge_scorer import RougeScorer as RustScorer
-
 import gistful
 from benchmarks.harness import parser, print_table, rows, run_command, seconds
 
@@ -49,14 +46,14 @@ def main() -> None:
     references = [row["references"][0] for row in corpus]
     wanted = options.only or parts
 
+    if "long" in wanted:  # first, for a command's peak memory is never under its parent's
+        header = ["Two texts of 20,000 words", "Metrics", "Seconds", "Peak MB"]
+        print_table(header, long_pair(candidates, references))
     if "speed" in wanted:
         header = ["Scorer", "Seconds", "Times as fast as rouge-score", "Largest difference"]
         print_table(header, speed(candidates, references))
     if "growth" in wanted:
         print_table(["Rows", "Seconds"], growth(candidates, references))
-    if "long" in wanted:
-        header = ["Two texts of 20,000 words", "Metrics", "Seconds", "Peak MB"]
-        print_table(header, long_pair(candidates, references))
     if "agreement" in wanted:
         checks = [corpus_figures(options.data)]
         if options.cases:
@@ -66,6 +63,9 @@ def main() -> None:
 
 
 def speed(candidates: list[str], references: list[str]) -> Iterator[list[object]]:
+    from rouge_score.rouge_scorer import RougeScorer
+    from rouge_score_rs.rouge_scorer import RougeScorer as RustScorer
+
     google = RougeScorer(PEER_METRICS, use_stemmer=True)
     truth = []
     slowest = seconds(lambda: truth.extend(map(google.score, references, candidates)))

@@ -38,7 +38,7 @@ def load(
     files = _data_files(path) if path.is_dir() else [path]
     examples = chain.from_iterable(
         [stories.read(file)]
-        if file.suffix == ".story"
+        if stories.is_story(file)
         else tabular.read(file, columns or Columns(), need_documents, many=len(files) > 1)
         for file in files
     )
@@ -49,7 +49,7 @@ def _data_files(folder: Path) -> list[Path]:
     """A folder's stories, or else the parts of its one table."""
     inside = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     inside = [path for path in inside if not any(part.startswith(".") for part in path.parts)]
-    files = [path for path in inside if path.suffix == ".story"] or [
+    files = [path for path in inside if stories.is_story(path)] or [
         path
         for path in inside
         if (is_table(path) or path.suffix == ".gz") and not path.match("dataset_info*.json")

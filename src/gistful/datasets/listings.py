@@ -10,7 +10,7 @@ from pathlib import Path
 from gistful.datasets import tabular
 from gistful.datasets.files import read_text, visible
 from gistful.errors import GistfulError
-from gistful.readers.tables import format_of
+from gistful.readers.tables import Row, Table, format_of
 from gistful.readers.tables.table import is_blank
 
 _BREAK = re.compile(r"\s*(?:<n>|<q>|</?[Sst]>)\s*")  # how the field keeps sentences on one line
@@ -73,6 +73,8 @@ def read_pairs(
         raise GistfulError(f"There is nothing to score: {references[0]} holds no references.")
     if lacking:
         notify(f"Items without a reference score 0: {len(lacking):,}, from item {lacking[0]}.")
+    if empty := sum(not text.strip() for text in texts):
+        notify(f"Empty summaries score 0: {empty:,}.")
     return texts, groups
 
 
@@ -81,7 +83,7 @@ def read_references(path: Path, columns: Sequence[str] = ()) -> Listing:
         return plain
     table = tabular.open_rows(path, [*columns, *tabular.REFERENCES, "text"])
     found = tabular.reference_columns(table, columns) or (
-        _text_column(table, "--reference-column"),
+        _text_column(table, ["text"], "--reference-column"),
     )
     rows = list(tabular.sound_rows(table))
     texts = [
@@ -114,7 +116,7 @@ def read_candidates(path: Path, columns: Sequence[str] = ()) -> dict[str, Listin
 
     if columns or systems:
         return {system: listing(system) for system in columns or systems}
-    return {name: listing(_text_column(table, "--output-column"))}
+    return {name: listing(_text_column(table, tabular.OUTPUTS, "--output-column"))}
 
 
 def align(candidates: Listing, references: Listing) -> list[list[str]]:
@@ -137,7 +139,7 @@ def align(candidates: Listing, references: Listing) -> list[list[str]]:
     unmatched = []
     for key in keys:
         wanted = [key(name) for name in candidates.names]
-        found = defaultdict(list)
+        found: dict[str, list[str]] = defaultdict(list)
         for name, texts in zip(references.names, references.texts, strict=True):
             found[key(name)] += texts
         if len(set(wanted)) == len(wanted):
@@ -182,11 +184,10 @@ def _read_plain(path: Path) -> Listing | None:
     return Listing(path, texts)
 
 
-def _text_column(table: tabular.Table, option: str) -> str:
-    others = [
-        name for name in table.columns if name != tabular.find_column(table, None, tabular.IDS)
-    ]
-    usual = tabular.OUTPUTS if option == "--output-column" else ["text"]
+def _text_column(table: Table, usual: Sequence[str], option: str) -> str:
+    """The column with a usual name, or else the only one beside the ids."""
+    ids = tabular.find_column(table, None, tabular.IDS)
+    others = [name for name in table.columns if name != ids]
     if column := tabular.find_column(table, None, usual) or (len(others) == 1 and others[0]):
         return column
     raise GistfulError(
@@ -195,7 +196,7 @@ def _text_column(table: tabular.Table, option: str) -> str:
     )
 
 
-def _ids(table: tabular.Table, rows: list[tabular.Row]) -> list[str] | None:
+def _ids(table: Table, rows: list[Row]) -> list[str] | None:
     column = tabular.find_column(table, None, tabular.IDS)
     ids = [row.values.get(column or "") for row in rows]
     return None if any(map(is_blank, ids)) else list(map(str, ids))

@@ -9,6 +9,10 @@ from gistful.datasets.files import read_text
 _MARK = re.compile(r"^\s*@highlight\s*$", re.MULTILINE)
 
 
+def is_story(path: Path) -> bool:
+    return path.suffix.lower() == ".story"
+
+
 def read(path: Path) -> Example:
     article, *highlights = (part.strip() for part in _MARK.split(read_text(path)))
     reference = "\n".join(" ".join(highlight.split()) for highlight in highlights if highlight)

@@ -48,7 +48,10 @@ class Method:
         options = summarizer.settled_options()
         self.settings = {key: value for key, value in options.items() if value is not None}
         self.settings.pop("threads", None)
-        self.state = [self.settings.get("endpoint"), _file_versions(self.settings.get("model"))]
+        self.state: object = [
+            self.settings.get("endpoint"),
+            _file_versions(self.settings.get("model")),
+        ]
         if "endpoint" in self.settings:
             self.settings["endpoint"] = True  # its URL may hold a key
         if options["method"] != summarizer.options.method:
@@ -80,7 +83,7 @@ class UpperBound:
     """The greedy oracle, which sees the references. It keeps to a length only if one is given."""
 
     name = "oracle"
-    state = None
+    state: object = None
     timed = True
 
     def __init__(self, options: dict[str, Any], scoring: Settings) -> None:
@@ -103,7 +106,7 @@ class UpperBound:
 class Supplied:
     """Summaries that came with the rows. They are checked against any documents, never changed."""
 
-    state = None
+    state: object = None
     timed = False
 
     def __init__(self, name: str, split: bool, language: str | None) -> None:

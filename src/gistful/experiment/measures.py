@@ -52,12 +52,13 @@ def measure(
         return [measure([row], [output], [time], settings)[0] for row, output, time in rows]
 
     sources = ["\n".join(example.documents) for example in examples]
-    copied, repeated = copying(texts, sources), repetition(texts)
+    copied = copying(texts, sources) if any(sources) else []
+    repeated = repetition(texts)
     results = []
     for row, (output, scores) in enumerate(
         zip(outputs, values.transpose(2, 0, 1).tolist(), strict=True)
     ):
-        measures = {
+        measures: dict[str, object] = {
             "words": count_words(output.text),
             "sentences": count_lines(output.text),
             "repetition": repeated[row],

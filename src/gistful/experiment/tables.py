@@ -11,7 +11,7 @@ _ERRORS_SHOWN = 3
 
 def scores_table(analysis: Analysis) -> Grid:
     run = analysis.run
-    rows = [
+    rows: list[list[str | Estimate]] = [
         [
             standing.name,
             *(_estimate(standing, metric, analysis.measure) for metric in run.settings.metrics),

@@ -1,12 +1,12 @@
 """How much of its source a summary copies, and how much it repeats itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
-from gistful.metrics.arrays import owners
+from gistful.metrics.arrays import divide, owners, run_bounds
 from gistful.metrics.overlap import Overlap
 from gistful.metrics.scoring import chunks
 from gistful.metrics.settings import Settings
@@ -37,10 +37,7 @@ def copying(summaries: Sequence[str], sources: Sequence[str]) -> list[Copying]:
     for chunk in chunks(texts):
         tokens = tokenize(chunk, _UNSTEMMED)
         for first, last in tokens.batches_of_pairs():
-            overlap = Overlap(tokens.part(first, last))
-            longest, bounds = _longest_copies(overlap), overlap.tokens.texts
-            spans = zip(bounds[1::2], bounds[2::2], strict=True)
-            found += [_measure(longest[start:end]) for start, end in spans]
+            found += _measure(Overlap(tokens.part(first, last)))
     return found
 
 
@@ -49,9 +46,12 @@ def repetition(summaries: Sequence[str]) -> list[float]:
     shares = []
     for start in range(0, len(summaries), 1000):
         tokens = tokenize(summaries[start : start + 1000], _UNSTEMMED)
-        text, ids = owners(tokens.texts), tokens.ids
-        trigrams = np.stack([text[2:], ids[:-2], ids[1:-1], ids[2:]])[:, text[:-2] == text[2:]]
-        distinct = np.bincount(np.unique(trigrams, axis=1)[0], minlength=len(tokens.lengths))
+        text, ids = owners(tokens.texts), tokens.ids.astype(np.int64)
+        bigrams = np.unique(ids[:-2] * len(ids) + ids[1:-1], return_inverse=True)[1]
+        trigrams = (text[2:] * len(ids) + bigrams) * len(ids) + ids[2:]
+        trigrams = np.sort(trigrams[text[:-2] == text[2:]])
+        writers = trigrams[run_bounds(trigrams)[:-1]] // len(ids) ** 2
+        distinct = np.bincount(writers, minlength=len(tokens.lengths))
         totals = np.maximum(tokens.lengths - 2, 0)
         shares += ((totals - distinct) / np.maximum(totals, 1)).tolist()
     return shares
@@ -67,17 +67,29 @@ def _longest_copies(overlap: Overlap) -> np.ndarray:
     return longest
 
 
-def _measure(longest: np.ndarray) -> Copying:
-    words = len(longest)
-    sizes = np.arange(1, min(words, LONGEST_NGRAM) + 1)
-    copied = (longest >= sizes[:, None]).sum(axis=1)
+def _measure(overlap: Overlap) -> Iterator[Copying]:
+    longest = _longest_copies(overlap)
+    places = overlap.text_at * (LONGEST_NGRAM + 1) + longest.clip(max=LONGEST_NGRAM)
+    tally = np.bincount(places, minlength=2 * overlap.pairs * (LONGEST_NGRAM + 1))
+    tally = tally.reshape(-1, LONGEST_NGRAM + 1)[1::2]
+    copied = tally[:, :0:-1].cumsum(axis=1)[:, ::-1]
+    novel = 1 - divide(copied, overlap.candidate_lengths[:, None] - np.arange(LONGEST_NGRAM))
+
+    bounds = overlap.tokens.texts.tolist()
+    for shares, start, end in zip(novel.tolist(), bounds[1::2], bounds[2::2], strict=True):
+        fragments, words = _fragments(longest[start:end].tolist()), end - start
+        yield Copying(
+            novel=shares[:words],
+            coverage=sum(fragments) / max(words, 1),
+            density=sum(size * size for size in fragments) / max(words, 1),
+        )
+
+
+def _fragments(longest: list[int]) -> list[int]:
+    """The lengths of the copied fragments, taking the longest at each step."""
     fragments = []
     position = 0
-    while position < words:
-        fragments.append(int(longest[position]))
-        position += max(fragments[-1], 1)
-    return Copying(
-        novel=(1 - copied / (words - sizes + 1)).tolist(),
-        coverage=sum(fragments) / max(words, 1),
-        density=sum(size * size for size in fragments) / max(words, 1),
-    )
+    while position < len(longest):
+        fragments.append(longest[position])
+        position += longest[position] or 1
+    return fragments

@@ -60,14 +60,11 @@ class Scores(Mapping[str, Score]):
         self._groups = groups
         self.settings = settings
         self.array = values
-        self._scores = {
-            name: Score(
-                *values[index].mean(axis=1).tolist(),
-                per_item=Measures(*values[index]),
-                _resampled=partial(self._resampled, index),
-            )
-            for index, name in enumerate(settings.metrics)
-        }
+        self._scores = {}
+        for index, name in enumerate(settings.metrics):
+            precision, recall, f1 = values[index].mean(axis=1).tolist()
+            resampled = partial(self._resampled, index)
+            self._scores[name] = Score(precision, recall, f1, Measures(*values[index]), resampled)
 
     @property
     def signature(self) -> str:

@@ -39,7 +39,7 @@ def extremes(analysis: Analysis) -> tuple[list[Case], list[Case]]:
     standings = analysis.standings
     means = np.array([analysis.per_row(standing).mean(axis=0) for standing in standings])
     written = np.array([[not result.error for result in one.results] for one in standings])
-    rows = written.any(axis=0).nonzero()[0]
+    rows = np.flatnonzero(written.any(axis=0))
     merit = means.sum(axis=0)[rows] / written.sum(axis=0)[rows]
     ranked = rows[np.argsort(-merit, kind="stable")].tolist()
     count = min(_CASES, (len(ranked) + 1) // 2)
