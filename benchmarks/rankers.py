@@ -1,6 +1,7 @@
 """The extractive methods against sumy and summa: speed, growth with the text, and ROUGE."""
 
 import argparse
+import gc
 import random
 import re
 import tracemalloc
@@ -143,6 +144,7 @@ def growth(options: argparse.Namespace) -> None:
         costs = []
         for job in jobs:
             forget()  # every size starts with no word stemmed
+            gc.collect()
             costs.append(megabytes(job) if options.memory else 1000 * seconds(job))
         steps = [f"{costs[i] / costs[i - 1]:.1f}×" for i in (1, 2)]
         return [f"`{method}`", *(f"{cost:,.0f}" for cost in costs), ", ".join(steps)]

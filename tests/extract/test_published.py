@@ -10,17 +10,7 @@ import pytest
 from sumy.models.dom import Sentence
 from sumy.summarizers.luhn import LuhnSummarizer
 
-from gistful.extract import (
-    autoencoder,
-    coverage,
-    hiporank,
-    lead,
-    lexrank,
-    lsa,
-    luhn,
-    pacsum,
-    textrank,
-)
+from gistful.extract import autoencoder, coverage, lead
 from gistful.extract.graph import SMALL
 from gistful.extract.query import focus
 from gistful.extract.select import select
@@ -60,33 +50,33 @@ def test_textrank_bm25(source):
     idf = np.log(len(counts) - having + 0.5) - np.log(having + 0.5)
     idf = np.where(having < len(counts) / 2, idf, 0.25 * idf.mean())
     bm25 = idf * counts * 2.2 / (counts + 1.2 * (0.25 + 0.75 * sizes / sizes.mean()))
-    assert textrank.rank(source, None, LENGTH) == pagerank(counts @ bm25.T)
+    assert RANKERS["textrank"](source, None, LENGTH) == pagerank(counts @ bm25.T)
 
 
 def test_textrank_overlap(source):
     counts = source.counts.dense()
     logs = np.log(np.maximum(counts.sum(axis=1), 2))
     edges = np.sign(counts) @ np.sign(counts).T / (logs[:, None] + logs)
-    assert textrank.rank(source, None, LENGTH, similarity="overlap") == pagerank(edges)
+    assert RANKERS["overlap"](source, None, LENGTH) == pagerank(edges)
 
 
 def test_lexrank(source):
-    assert lexrank.rank(source, None, LENGTH) == pagerank(cosines(source)[1])
+    assert RANKERS["lexrank"](source, None, LENGTH) == pagerank(cosines(source)[1])
     steered = pagerank(cosines(source)[1], 0.15, focus(source, "w7x"))
-    assert np.allclose(lexrank.rank(source, "w7x", LENGTH), steered.expected, atol=1e-5)
+    assert np.allclose(RANKERS["lexrank"](source, "w7x", LENGTH), steered.expected, atol=1e-5)
 
 
 def test_lsa(source):
     _, singular, topics = np.linalg.svd(source.counts.dense().T, full_matrices=False)
     kept = min(10, np.sum(singular >= singular[0] / 2))
     expected = np.linalg.norm(singular[:kept, None] * topics[:kept], axis=0)
-    assert lsa.rank(source, None, LENGTH) == pytest.approx(expected, abs=1e-5)
+    assert RANKERS["lsa"](source, None, LENGTH) == pytest.approx(expected, abs=1e-5)
 
 
 def test_pacsum(source):
     _, edges = cosines(source)
     expected = np.triu(edges, 1).sum(axis=1) - 0.3 * np.tril(edges, -1).sum(axis=1)
-    assert pacsum.rank(source, None, LENGTH) == pytest.approx(expected, abs=1e-7)
+    assert RANKERS["pacsum"](source, None, LENGTH) == pytest.approx(expected, abs=1e-7)
 
 
 def test_hiporank(source):
@@ -96,7 +86,7 @@ def test_hiporank(source):
         for n in range(source.section[-1] + 1)
     ]
     means = [vectors[members].mean(axis=0) for members in sections]
-    scores = hiporank.rank(source, None, LENGTH)
+    scores = RANKERS["hiporank"](source, None, LENGTH)
 
     def deeper(items, place):
         depths = [min(n, len(items) - 1 - n) for n in range(len(items))]
@@ -121,7 +111,7 @@ def test_luhn_agrees_with_sumy(article):
     significant = peer._get_significant_words(tokenize(article))
     expected = [peer.rate_sentence(Sentence(text, Words), significant) for text in source.texts]
     assert max(expected) > 2
-    assert luhn.rank(source, None, LENGTH) == pytest.approx(expected)
+    assert RANKERS["luhn"](source, None, LENGTH) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -28,9 +28,10 @@ def rank(source: Source, query: str | None, length: Length, *, exact: bool = Tru
     discount = sizes**-_COST_POWER
 
     def gains(chosen: Sequence[int]) -> Scores:
-        is_chosen = np.zeros(len(source))
-        is_chosen[list(chosen)] = 1
-        scores = holds.dot(weights * (holds.transpose_dot(is_chosen) == 0)) * discount
+        uncovered = weights.copy()
+        for sentence in chosen:
+            uncovered[holds.columns[holds.row(sentence)]] = 0
+        scores = holds.dot(uncovered) * discount
         scores[best] += weights.sum()
         return scores
 

@@ -80,6 +80,8 @@ def products_with_higher(
 ) -> Floats:
     """For each row, the sum of its products with the rows of `others` that have a higher level."""
     height = max(levels.max(initial=0), other_levels.max(initial=0)) + 1
+    if height == 1:
+        return np.zeros(matrix.shape[0])
 
     def by_column_and_level(entries: SparseMatrix, level: Integers) -> tuple[Integers, Integers]:
         keys = entries.columns * height + level.take(entries.rows)

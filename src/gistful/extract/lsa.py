@@ -10,7 +10,8 @@ from gistful.text.length import Length
 from gistful.text.matrix import Floats
 
 _TOPICS = 10  # at most
-_LANCZOS_STEPS = 50
+_WEAKEST = 0.5**2  # a topic's squared singular value, as a share of the largest
+_LANCZOS_STEPS = 60  # at most
 
 
 def rank(source: Source, query: str | None, length: Length) -> Ranking:
@@ -23,7 +24,7 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     else:
         squares, topics = _lanczos(counts)
     squares, topics = squares[-_TOPICS:], topics[:, -_TOPICS:]
-    scores = np.sqrt(topics**2 @ (squares * (squares >= squares[-1] / 4)))
+    scores = np.sqrt(topics**2 @ (squares * (squares >= _WEAKEST * squares[-1])))
     return steer(source, query, scores.round(8))
 
 
@@ -34,12 +35,15 @@ def _lanczos(matrix: SparseMatrix) -> tuple[Floats, Floats]:
     vector = matrix.dot(np.random.default_rng(0).random(matrix.shape[1]))
     for step in range(_LANCZOS_STEPS):
         basis[step] = vector / np.linalg.norm(vector)
-        known = basis[: step + 1]
+        known, recent = basis[: step + 1], slice(max(step - 1, 0), step + 1)
         vector = matrix.dot(matrix.transpose_dot(basis[step]))
-        projected[step, : step + 1] = overlaps = known @ vector
-        vector -= overlaps @ known
-        vector -= (known @ vector) @ known  # once more, for what rounding left
-        if np.linalg.norm(vector) < 1e-9 * projected[0, 0]:
+        projected[step, recent] = known[recent] @ vector
+        vector -= projected[step, recent] @ known[recent]
+        vector -= (known @ vector) @ known  # what rounding left
+        values, vectors = np.linalg.eigh(projected[: step + 1, : step + 1])
+        values, vectors = values[-_TOPICS:], vectors[:, -_TOPICS:]
+        errors = np.linalg.norm(vector) * np.abs(vectors[-1]) / values[-1]
+        may_count = values / values[-1] + errors >= _WEAKEST
+        if errors.max() < 1e-9 or (step >= _TOPICS and errors[may_count].max() < 1e-7):
             break
-    values, vectors = np.linalg.eigh(projected[: len(known), : len(known)])
-    return values[-_TOPICS:], known.T @ vectors[:, -_TOPICS:]
+    return values, known.T @ vectors
