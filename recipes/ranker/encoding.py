@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistful.extract.learned.features import NOTHING, UNKNOWN, describe
+from gistful.extract.learned.form import judge
 from gistful.extract.learned.marks import count_marks
 from gistful.text import Source, stem, tokenize
 from recipes.ranker.lessons import Lesson
@@ -46,7 +47,9 @@ def encode(lessons: Iterable[Lesson]) -> tuple[list[Encoded], list[str]]:
 
 
 def arrays_of(source: Source, lesson: Lesson, vocabulary: dict[str, int]) -> dict[str, np.ndarray]:
-    features = describe(source, lesson.query, count_marks(source.bodies), vocabulary)
+    marks = count_marks(source.bodies)
+    prose = judge(source, marks).penalty < np.inf
+    features = describe(source, lesson.query, marks, prose, vocabulary)
     term, pair = features.term, features.pair
     terms = len(features.words)
 
@@ -73,6 +76,7 @@ def arrays_of(source: Source, lesson: Lesson, vocabulary: dict[str, int]) -> dic
     salience = (
         np.bincount(features.sentence, overlap, len(source)) ** 2 / (features.sizes + 10)
     ) ** 1.5
+    salience *= prose
     if lesson.relevant_lines:
         salience *= np.where(_within(source, lesson), 1, 0.03)
 

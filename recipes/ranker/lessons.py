@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.harness import rows
 from gistful.document import Block, Document
-from gistful.text import stop_words, tokenize
+from gistful.text import split_sentences, stop_words, tokenize
 
 HELD_OUT_MEETINGS = 4
 """With `hold_out`, one meeting in so many is kept for validation."""
@@ -42,12 +42,17 @@ def lessons(data: Path, hold_out: bool, limit: int | None = None) -> Iterator[Le
         ]
         for row in rows(data, dataset, split, limit)
     ]
-    yield from news
+    for number, lesson in enumerate(news):
+        yield _as_page(lesson, chance) if number % 8 == 3 else lesson
     yield from (_lesson("news", row) for row in rows(data, "xsum", "train", limit))
     yield from (_asked(lesson, chance) for lesson in news[::16])
     yield from (replace(lesson, language="und") for lesson in news[1::40])
+    yield from (_unrelated(chance.sample(news, chance.randint(2, 5))) for _ in news[::200])
     for number, story in enumerate(_stories(news, chance)):
-        yield _cluster(story) if number % 4 else _report(story)
+        if number % 4:
+            yield _cluster(story)
+        else:
+            yield from _reports(story, chance)
 
     for dataset in ("pubmed", "scisummnet"):
         for split in ("train",) if hold_out else ("train", "validation"):
@@ -63,7 +68,9 @@ def lessons(data: Path, hold_out: bool, limit: int | None = None) -> Iterator[Le
         turns = tuple(map(tuple, row["relevant_turns"]))
         meeting = replace(_lesson("meeting", row), query=row["query"], relevant_lines=turns)
         yield meeting
-        if not turns:  # the query asks for the whole meeting
+        if turns:
+            yield from (_excerpt(meeting, chance) for _ in range(2))
+        else:  # the query asks for the whole meeting
             yield replace(meeting, query=None)
 
 
@@ -108,9 +115,8 @@ def _document(parts: list[tuple[str, bool]]) -> Document:
 def _asked(lesson: Lesson, chance: random.Random) -> Lesson:
     """One sentence of the reference answers a query made of a few of its words."""
     answer = chance.choice(lesson.references[0].splitlines() or [""])
-    words = sorted(set(tokenize(answer)) - stop_words("en"))
-    query = " ".join(chance.sample(words, min(len(words), chance.choice((1, 1, 2, 2, 3, 4)))))
-    return replace(lesson, kind="query", references=(answer,), query=query or None)
+    query = _keywords(answer, chance.choice((1, 1, 2, 2, 3, 4)), chance)
+    return replace(lesson, kind="query", references=(answer,), query=query)
 
 
 def _stories(news: list[Lesson], chance: random.Random) -> Iterator[list[Lesson]]:
@@ -140,12 +146,61 @@ def _cluster(story: list[Lesson]) -> Lesson:
     return Lesson("cluster", tuple(lesson.documents[0] for lesson in story), tuple(references))
 
 
-def _report(story: list[Lesson]) -> Lesson:
-    """One long document whose main points lie all through it, as a paper's do not."""
+def _unrelated(articles: list[Lesson]) -> Lesson:
+    """Documents on different subjects, each of which a summary should mention."""
+    documents = tuple(lesson.documents[0] for lesson in articles)
+    return Lesson("unrelated", documents, (_first_highlights(articles),))
+
+
+def _reports(story: list[Lesson], chance: random.Random) -> Iterator[Lesson]:
+    """One long document with an introduction and a main point in each part, and a query of it."""
     parts = []
+    has_headings = chance.random() < 0.7
     for lesson in story:
-        if len(story) % 2:
-            parts.append((" ".join(lesson.references[0].split()[:4]), True))
+        if has_headings:
+            parts.append((_keywords(lesson.references[0], 3, chance), True))
         parts.append((" ".join(lesson.documents[0].text.split()), False))
-    openings = ("\n".join(lesson.references[0].splitlines()[:2]) for lesson in story)
-    return Lesson("report", (_document(parts),), ("\n".join(openings),))
+    documents = (_document(parts),)
+    yield Lesson(
+        "report", documents, (f"{story[0].references[0]}\n{_first_highlights(story[1:])}",)
+    )
+    answer = chance.choice(story).references[0]
+    yield Lesson("query", documents, (answer,), _keywords(answer, chance.randint(2, 5), chance))
+
+
+def _as_page(lesson: Lesson, chance: random.Random) -> Lesson:
+    """With a title and sometimes subheadings, or else headings would always mean a paper."""
+    text = lesson.documents[0].text
+    sentences = [text[start:end] for start, end in split_sentences(text, "en")]
+    subject = " ".join([_first_highlights([lesson]), *sentences[:1]])
+    parts = [(_keywords(subject, 5, chance), True)]
+    step = chance.choice((6, 12, 1_000))
+    for first in range(0, len(sentences), step):
+        section = " ".join(sentences[first : first + step])
+        if first:
+            parts.append((_keywords(section, 3, chance), True))
+        parts.append((section, False))
+    return replace(lesson, documents=(_document(parts),))
+
+
+def _excerpt(meeting: Lesson, chance: random.Random) -> Lesson:
+    """A shorter meeting that still has the answer, asked for in fewer words."""
+    lines = meeting.documents[0].text.split("\n")
+    firsts, lasts = zip(*meeting.relevant_lines, strict=True)
+    start = max(min(firsts) - chance.randint(0, 200), 0)
+    text = "\n".join(lines[start : max(lasts) + chance.randint(1, 200)])
+    return replace(
+        meeting,
+        documents=(Document(text),),
+        query=" ".join(word for word in (meeting.query or "").split() if chance.random() < 0.85),
+        relevant_lines=tuple((a - start, b - start) for a, b in meeting.relevant_lines),
+    )
+
+
+def _first_highlights(articles: list[Lesson]) -> str:
+    return "\n".join(lesson.references[0].partition("\n")[0] for lesson in articles)
+
+
+def _keywords(text: str, most: int, chance: random.Random) -> str:
+    words = sorted(set(tokenize(text)) - stop_words("en"))
+    return " ".join(chance.sample(words, min(len(words), most)))

@@ -14,7 +14,7 @@ from recipes.ranker.encoding import Encoded
 from recipes.ranker.network import Batch, Network, collate
 
 # How many times an epoch shows each lesson of the scarce kinds.
-REPEATS = {"pubmed": 4, "scisummnet": 2, "meeting": 2}
+REPEATS = {"pubmed": 4, "scisummnet": 2}
 WEIGHTS = {"pubmed": 2.0, "scisummnet": 2.0, "sections": 2.0, "meeting": 2.0, "cluster": 2.0}
 BATCH_TOKENS = 24_000
 LEARNING_RATE = 6e-3
@@ -53,7 +53,7 @@ def train(encoded: list[Encoded], vocabulary: int, epochs: int) -> Network:
             salience, terms, pairs = (running / 500).tolist()
             print(f"{step}/{len(batches)}: {salience=:.3f} {terms=:.3f} {pairs=:.3f}", flush=True)
             running.zero_()
-    return network
+    return network.eval()
 
 
 def losses(network: Network, batch: Batch, importance: Tensor) -> Tensor:

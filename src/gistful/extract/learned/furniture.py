@@ -4,7 +4,7 @@ Each pattern is filed under a word that it needs, so that few sentences meet any
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -45,18 +45,18 @@ _OPENINGS = {
     "thanks thank": r"thank(?:s| you)(?!(?: to\b))(?: \S+){0,12}$",
     "good": r"good (?:morning|afternoon|evening)\b(?: \S+){0,4}$",
 }
-# What a sentence has anywhere in it.
+# What a sentence has anywhere in it, by an English stem.
 _PHRASES = {
-    "contributed": r"contributed (?:to this (?:report|story|article)|reporting)",
-    "reserved": r"all rights reserved",
-    "cookies": r"(?:we|site|website) uses? cookies|accept (?:all )?cookies",
-    "getty": r"getty images",
-    "unsubscribe": r"to unsubscribe|unsubscribe (?:here|from this)",
-    "newsletter": r"(?:for|to) our .{0,20}newsletter",
-    "expressed": r"(?:opinions|views) expressed (?:in this|here|are)",
-    "recipient": r"not the intended recipient",
+    "contribut": r"contributed (?:to this (?:report|story|article)|reporting)",
+    "reserv": r"all rights reserved",
+    "cooki": r"(?:we|site|website) uses? cookies|accept (?:all )?cookies",
+    "getti": r"getty images",
+    "unsubscrib": r"to unsubscribe|unsubscribe (?:here|from this)",
+    "newslett": r"(?:for|to) our .{0,20}newsletter",
+    "express": r"(?:opinions|views) expressed (?:in this|here|are)",
+    "recipi": r"not the intended recipient",
     "gutenberg": r"project gutenberg(?:-tm|™| e-?book| licen[sc]e| literary)",
-    "redistributed": r"may not be published",
+    "redistribut": r"may not be published",
 }
 _BACK_MATTER = re.compile(
     r"(?:[\dIVX.]+ )?(?:references?|bibliography|works cited|acknowledge?ments?|footnotes|index"
@@ -76,20 +76,34 @@ def _compiled(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:
 
 
 _BY_FIRST_WORD = _compiled({words: rf"\W*(?:{one})" for words, one in _OPENINGS.items()})
-_BY_ANY_WORD = _compiled(_PHRASES)
+_BY_STEM = _compiled(_PHRASES)
 
 
 def furniture(source: Source, first_words: Sequence[str]) -> Mask:
     """Which sentences are headings, captions, bylines, sign-offs, back matter and the like."""
     found = source.heading | source.aside
-    bodies, tokens = source.bodies, source.tokens
     for sentence, word in enumerate(first_words):
-        if word in _BY_FIRST_WORD and _BY_FIRST_WORD[word].match(bodies[sentence]):
+        if word in _BY_FIRST_WORD and _BY_FIRST_WORD[word].match(source.bodies[sentence]):
             found[sentence] = True
-    for word in _BY_ANY_WORD.keys() & tokens.vocabulary.keys():
-        for sentence in tokens.sentence[tokens.ids == tokens.vocabulary[word]].tolist():
-            found[sentence] |= _BY_ANY_WORD[word].search(bodies[sentence]) is not None
-    headings = source.heading.nonzero()[0].tolist()
-    if back_matter := [i for i in headings if _BACK_MATTER.fullmatch(bodies[i])]:
-        found |= np.isin(source.section, source.section[back_matter])
+    for sentence in mentions(source, _BY_STEM):
+        found[sentence] = True
+    if source.section[-1]:
+        found |= under_heading(source, _BACK_MATTER)
     return found
+
+
+def mentions(source: Source, patterns: Mapping[str, re.Pattern[str]]) -> Iterator[int]:
+    """The sentences that have a stem, and in which the pattern filed under it is found."""
+    tokens = source.tokens
+    for stem in patterns.keys() & tokens.stem_vocabulary.keys():
+        for sentence in set(tokens.sentence[tokens.stems == tokens.stem_vocabulary[stem]].tolist()):
+            if patterns[stem].search(source.bodies[sentence]):
+                yield sentence
+
+
+def under_heading(source: Source, title: re.Pattern[str]) -> Mask:
+    """Which sentences are in a section with such a title."""
+    matches = np.zeros(source.section[-1] + 1, dtype=np.bool_)
+    for heading in source.heading.nonzero()[0].tolist():
+        matches[source.section[heading]] = title.fullmatch(source.bodies[heading]) is not None
+    return matches.take(source.section)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gistful.extract.learned.features import Features
+from gistful.extract.learned.features import STOP_WORD, Features
 from gistful.extract.learned.network import Prediction
-from gistful.text.matrix import Floats, Mask
+from gistful.text.matrix import Floats, Integers
 
-PAIR_WORTH = 0.5
-"""What matching one of a reference's bigrams counts for, beside one of its words."""
+# What it counts for to match a reference's stop word or bigram, beside another of its words.
+STOP_WORTH = 0.8
+PAIR_WORTH = 1.0
 
 
 class Gains:
@@ -26,6 +27,7 @@ class Gains:
         self._use = np.arange(1, len(cells) + 1) - cells.searchsorted(cells)
         self._odds_against = np.exp(-prediction.term_odds, dtype=np.float64).take(self._term)
         self._decay = prediction.term_decay.take(self._term)
+        self._term_worth = (1 - (1 - STOP_WORTH) * features.terms[STOP_WORD]).take(self._term)
         self._pair_worth = PAIR_WORTH / (1 + np.exp(-prediction.pair_odds))
 
     def __call__(self, chosen: Sequence[int]) -> Floats:
@@ -37,14 +39,19 @@ class Gains:
             terms = np.concatenate([features.term[tokens] for tokens in said])
             uses = uses + np.bincount(terms, minlength=len(features.words)).take(self._term)
             unsaid[np.concatenate([features.pair[tokens] for tokens in said])] = False
-        worth = 1 / (1 + self._odds_against * uses**self._decay)
+        worth = self._term_worth / (1 + self._odds_against * uses**self._decay)
         worth += self._pair_worth * unsaid.take(self._pair)
         return np.bincount(self._sentence, worth, len(features.sizes))
 
-    def narrow(self, sentences: Mask) -> None:
-        """From now on, work only on these sentences. The others gain nothing."""
-        kept = sentences.take(self._sentence).nonzero()[0]
+    def ignore(self, sentences: Integers) -> None:
+        """From now on, spend no time on these sentences: they gain nothing."""
+        wanted = np.ones(len(self._features.sizes), dtype=np.bool_)
+        wanted[sentences] = False
+        kept = wanted.take(self._sentence).nonzero()[0]
         self._sentence, self._pair = self._sentence.take(kept), self._pair.take(kept)
         self._term, self._use = self._term.take(kept), self._use.take(kept)
         self._odds_against, self._decay = self._odds_against.take(kept), self._decay.take(kept)
-        self._pair_worth = self._pair_worth.take(kept)
+        self._term_worth, self._pair_worth = (
+            self._term_worth.take(kept),
+            self._pair_worth.take(kept),
+        )

@@ -1,5 +1,6 @@
 """The punctuation of each sentence, counted in one pass over the text."""
 
+import string
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,9 +19,10 @@ _KINDS = (
     "=+/\\|_<>{}@#*^~",
     "%$£€¥",
     ".。।",
+    string.ascii_uppercase,
 )
-DIGIT, COMMA, QUOTE, QUESTION, EXCLAMATION, COLON, OPEN, CLOSE, SYMBOL, UNIT, STOP = range(11)
 KINDS = len(_KINDS)
+QUOTE, QUESTION, OPEN, CLOSE, SYMBOL, CAPITAL = 2, 3, 6, 7, 8, 11
 
 _BREAK = KINDS + 1
 _CODES = np.zeros(1 << 16, dtype=np.uint8)  # by UTF-16 unit: one more than its kind, or zero

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gistful.extract.learned import emphasis
 from gistful.extract.learned.features import describe
 from gistful.extract.learned.form import judge
 from gistful.extract.learned.gains import Gains
@@ -12,20 +13,21 @@ from gistful.extract.learned.network import Network, shipped
 from gistful.extract.query import focus
 from gistful.extract.ranker import Ranking, Scores, costs
 from gistful.text import Source
-from gistful.text.length import Length
+from gistful.text.length import FILL, Length
 from gistful.text.matrix import Floats
 
 OVERHEAD = 5  # words added to each sentence's cost, so that scraps do not win by being cheap
-SALIENCE = 0.03
-FOCUS, OFF_TOPIC = 0.3, 1.0
+SALIENCE = 0.02  # the weight of the network's opinion of a sentence as a whole
+SCRAP, DEFAULT_SCRAP = 0.8, 0.5  # spare room is not filled with one so far behind the best
+USABLE_WORDS = 12  # a smaller remainder of a set length is as good as lost
 
 # A brief of the default length ends when one more sentence would lower its expected F score,
-# which is matches over its own length plus a reference's.
-BRIEF_WORDS = 100
-REFERENCE_WORDS = 40
+# which is its matches over its own length plus a reference's.
+BRIEF_WORDS, REFERENCE_WORDS = 100, 36
 
 _SHORTLIST = 400  # sentences of a long text that are scored again as the summary grows
 _BEHIND = 100.0  # how far the others fall behind
+_TINY = 1e-9
 
 
 def rank(source: Source, query: str | None, length: Length) -> Ranking:
@@ -36,59 +38,70 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
 
 
 class LearnedRanking:
+    """Called with the sentences chosen so far, gives the logarithm of each other's worth."""
+
     def __init__(self, network: Network, source: Source, query: str | None, length: Length) -> None:
         closeness = focus(source, query)
         marks = count_marks(source.bodies)
-        features = describe(source, None if closeness is None else query, marks, network.vocabulary)
-        prediction = network(features)
         form = judge(source, marks)
+        query = None if closeness is None else query
+        features = describe(source, query, marks, form.penalty < np.inf, network.vocabulary)
+        prediction = network(features)
+
+        self._length, self._costs = length, costs(source, length)
+        self._sizes, self._leaning = features.sizes, form.leaning
         self._gains = Gains(features, prediction)
-        self._leaning = form.leaning
-        self._sizes = features.sizes
-        self._is_brief = not length.explicit and length.limit <= BRIEF_WORDS
-
-        room = source.words if length.unit == "words" else features.sizes
-        self._standing = SALIENCE * prediction.salience - np.log(room + OVERHEAD) - form.penalty
-        self._standing -= form.leaning
-        if closeness is not None:
-            self._standing += _steering(closeness, length)
-
         self._alone = self._gains(())
-        self._first = np.log(self._alone + 1e-9) + self._standing
-        self._floor: Floats | None = None
-        if len(source) > 2 * _SHORTLIST:
-            self._shorten_list(costs(source, length), length.budget)
+        self._standing = SALIENCE * prediction.salience - np.log(self._room())
+        self._standing -= form.penalty + form.leaning
+        if closeness is None:
+            self._standing += emphasis.general(source, form.penalty)
+        else:
+            self._standing += emphasis.steered(closeness, must_fill=length.explicit)
+        self._first = np.log(self._alone + _TINY) + self._standing
+        self._floor = self._shortlist() if len(source) > 2 * _SHORTLIST else None
 
     def __call__(self, chosen: Sequence[int]) -> Scores:
-        if not chosen:
-            return self._first
-        gains = self._gains(chosen)
-        scores = np.log(gains + 1e-9) + self._standing
+        length, chosen = self._length, list(chosen)
+        spent = sum(self._costs[chosen].tolist())
+        scores = self._after(chosen, spent) if chosen else self._first.copy()
+        if length.explicit and length.unit == "words" and spent < length.limit:
+            left = length.limit - spent
+            scores[self._costs > left] = -np.inf
+            takes_all = self._costs > left - USABLE_WORDS
+            scores -= takes_all * np.log((left + OVERHEAD) / (self._costs + OVERHEAD))
+        return scores
+
+    def _after(self, chosen: list[int], spent: int) -> Floats:
+        length, gains = self._length, self._gains(chosen)
+        scores = np.log(gains + _TINY) + self._standing
         for sentence in chosen:
             if sentence + 1 < len(scores):
                 scores[sentence + 1] += self._leaning[sentence + 1]
         if self._floor is not None:
             np.maximum(scores, self._floor, out=scores)
-        if self._is_brief:
-            matches = sum(self._alone[sentence] for sentence in chosen)
-            words = sum(self._sizes[sentence] for sentence in chosen) + REFERENCE_WORDS
-            scores[gains < self._sizes * (matches / words)] = -np.inf
+        scores[chosen] = -np.inf
+        if not length.explicit or spent >= FILL * length.limit:
+            scores[scores < scores.max() - (SCRAP if length.explicit else DEFAULT_SCRAP)] = -np.inf
+        if not length.explicit and length.limit <= BRIEF_WORDS:
+            matches, words = sum(self._alone[chosen]), sum(self._sizes[chosen])
+            scores[gains < self._sizes * (matches / (words + REFERENCE_WORDS))] = -np.inf
         return scores
 
-    def _shorten_list(self, costs: np.ndarray, budget: int) -> None:
-        """Keep the best sentences, several budgets' worth. The others keep their first order."""
+    def _room(self) -> Floats:
+        """What each sentence costs. Of only one or two sentences, each has more to say."""
+        length = self._length
+        if length.unit == "words":
+            return self._costs + float(OVERHEAD)
+        return self._sizes + OVERHEAD * (
+            max(3 / length.limit, 1.0) ** 2 if length.unit == "sentences" else 1.0
+        )
+
+    def _shortlist(self) -> Floats:
+        """Keep to the best sentences, several budgets' worth. Gives the others' lasting scores."""
         order = np.argsort(-self._first, kind="stable")
-        enough = max(_SHORTLIST, int(costs.take(order).cumsum().searchsorted(8 * budget)))
-        listed = np.zeros(len(order), dtype=np.bool_)
-        listed[order[:enough]] = True
-        self._gains.narrow(listed)
-        self._standing[~listed] = -np.inf
-        self._floor = self._first - _BEHIND
-
-
-def _steering(closeness: Floats, length: Length) -> Floats:
-    """Put first what matches a query, then what follows a match. Only a set length takes more."""
-    near = closeness > 0
-    near[1:] |= near[:-1].copy()
-    elsewhere = 2 * OFF_TOPIC if length.explicit else np.inf
-    return np.where(closeness > 0, FOCUS * closeness, np.where(near, -OFF_TOPIC, -elsewhere))
+        enough = self._costs.take(order).cumsum().searchsorted(8 * self._length.budget)
+        others = order[max(_SHORTLIST, int(enough)) :]
+        self._gains.ignore(others)
+        self._standing[others] = -np.inf
+        return self._first - _BEHIND
