@@ -61,7 +61,7 @@ def test_columns_are_read_one_after_the_other(drawn):
 def test_a_footnote_follows_the_sentence_that_it_interrupts():
     first = [
         lines(
-            "The terminal covers 900 m^2^ of the old quay,^1^ and the first boat left for",
+            "The terminal covers 900 m^2^ of the old quay,^1^ and the first^[2][3]^ boat left for",
             "the islands shortly before noon with two hundred people on board, most of",
         ),
         lines("^1^The quay was built in 1890.", y=700, size=8),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -12,7 +13,7 @@ from gistful.readers.furniture.marks import superscript
 from gistful.readers.limits import damaged
 from gistful.readers.passage import Passage, assemble, ends_sentence, table_row, tidy
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 FORMAT = "a Word document"
 _PROPERTIES = "docProps/core.xml"

@@ -60,7 +60,7 @@ def _request(url: str) -> urllib.request.Request:
 
 
 class _Redirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, req: Any, fp: Any, *details: Any) -> Any:  # type: ignore[override]
+    def redirect_request(self, req: Any, fp: Any, *details: Any) -> Any:
         fp.close()  # or its body would be read to the end, however long
         return super().redirect_request(req, fp, *details)
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 
 from gistful.document import Document
 from gistful.readers.decode import decode
@@ -69,7 +69,7 @@ def _body(message: EmailMessage, is_forward: bool) -> str:
     return text
 
 
-def _content(part: EmailMessage) -> str:
+def _content(part: MIMEPart) -> str:
     payload = part.get_payload(decode=True)
     if not isinstance(payload, bytes):
         return ""
@@ -78,7 +78,7 @@ def _content(part: EmailMessage) -> str:
         text = payload.decode(_WHAT_MAILERS_MEAN.get(codec, codec))
     except (LookupError, ValueError):  # the message names no character set, or a wrong one
         text = decode(payload)
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _html_as_text(html: str, is_forward: bool) -> str:

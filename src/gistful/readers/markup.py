@@ -1,6 +1,7 @@
 """HTML elements to passages, for web pages, books, mail and Markdown alike."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from gistful.readers.limits import MAX_MARKUP_BYTES, too_large
 from gistful.readers.passage import Passage, table_row, tidy
 from gistful.text.words import word_set
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),

@@ -14,7 +14,8 @@ _HEADINGS: dict[Label, str] = {
         目录, 目錄, 目次, 목차, المحتويات, विषय सूची""",
     "index": """
         index, general index, subject index, author index, concept index, function index,
-        alphabetical index, register, sachregister, stichwortverzeichnis, указатель, 索引""",
+        alphabetical index, function and data index,
+        register, sachregister, stichwortverzeichnis, указатель, 索引""",
     "references": """
         references, reference, bibliography, select bibliography, selected bibliography,
         works cited, literature, literature cited, reference list, references cited,

@@ -17,7 +17,7 @@ _LEADER = re.compile(r"(?:[.·…_] ?){4}[\s;]*(?:\w+[-–])?(\d{1,4}|[ivxlc]{1,
 _FIRST_CHAPTER = re.compile(r"\w+ [1iI]")
 _DATED = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bdoi\b|\bISBN\b|\b[Ii]bid\b")
 _ADDRESS = re.compile(r"https?://|www\.")
-_KEYED = re.compile(r"\[[\w+ -]{1,20}\] |[\^↑] ")
+_KEYED = re.compile(r"\[[\w+ -]{1,20}\] |(?:\d+\. )?[\^↑] ")
 _PUNCTUATION = re.compile(r"[.,:;(，．]")
 _PROSE = 150  # characters
 _LONGEST_GAP = 12  # passages between two entries of a list
@@ -111,7 +111,8 @@ def _end_of_unnumbered_contents(passages: list[Passage], start: int) -> int:
     """Contents without page numbers end where their first entry soon comes again."""
     entries = passages[start : start + 500]
     first = _letters(entries[0].text) if entries else ""
-    allowance = max(total_length(passages) / 20, 400)
+    step = len(passages) // 500 + 1  # a sample will do to tell a twentieth of the document
+    allowance = max(total_length(passages[::step]) * step / 20, 400)
     for index, (entry, following) in enumerate(pairwise(entries), start + 1):
         allowance -= len(entry.text)
         if allowance < 0 or label_of(following.text) == "contents":
@@ -123,7 +124,7 @@ def _end_of_unnumbered_contents(passages: list[Passage], start: int) -> int:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).lower()
+    return "".join(filter(str.isalnum, text)).lstrip("0123456789").lower()
 
 
 def _end_of_references(passages: list[Passage], start: int) -> int:

@@ -18,7 +18,7 @@ _NEEDS_OBJECT = re.compile(
     r"|references?|e\.g\.,?|range|interval|list|array|shape)) ?$",
     re.IGNORECASE,
 )
-_CALL = re.compile(rf"[\[(]?(?:{_NUMBERS}|[*∗†‡§¶]+)[\])]?,?|\[\w{{1,2}}\]")
+_CALL = re.compile(rf"[\[(]?(?:{_NUMBERS}|[*∗†‡§¶]+)[\])]?,?|\[\w{{1,2}}\]|{_BRACKETED.pattern}")
 _BASE = re.compile(r"(?:\d|(?<![^\W\d])(?:[^\W\d]|[kcmµdn]m|ft|mi|yd|mc|sin|cos|log))$")
 _EXPONENT = re.compile(r"[-−+]?\d+")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
@@ -47,6 +47,10 @@ def remove_citation_marks(passages: Sequence[Passage]) -> None:
         ]
         if spans:
             _cut(passage, spans)
+
+
+def is_only_marks(text: str) -> bool:
+    return text[0] == "[" and bool(_BRACKETED.fullmatch(text))
 
 
 def _span_to_cut(mark: re.Match[str], about_code: bool) -> tuple[int, int] | None:

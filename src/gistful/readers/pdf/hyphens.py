@@ -9,7 +9,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys('.,;:!?()[]"/', " "))
 _HEAD = re.compile(r"(\w+)[-‐]$")
 _TAIL = re.compile(r"\w+")
 _ADDRESS = re.compile(r"(?:https?:/|www\.)\S*(?:[/=_-]|www\.)$|\w[@–—]$")
-_CONJUNCTIONS = {"and", "or", "to", "und", "oder", "bzw", "en", "of"}
+_CONJUNCTIONS = {"and", "or", "und", "oder", "bzw"}
 
 
 class Hyphens:

@@ -19,7 +19,7 @@ _HYPHEN = "\ufffe"  # PDFium's stand-in for a hyphen at the end of a line
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
 _WORD = re.compile(r"\S+")
 _MARK_END = re.compile(r"[\d*∗†‡](?!\d)")
-_MARK = set("0123456789,-–−*∗†‡")
+_MARK = set("0123456789,-–−*∗†‡[]()")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufefc]")
 _PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdff\ufe70-\ufefc]+")  # ligatures and joined letters
 _ACCENTS = dict(zip("´¨ˆ˜˘ˇ˚¸", "\u0301\u0308\u0302\u0303\u0306\u030c\u030a\u0327", strict=True))
@@ -115,15 +115,19 @@ class _LineReader:
         self, start: int, end: int, baseline: float, style: Style
     ) -> tuple[str, str]:
         """The mark that opens a line, and its text without calls to notes. Powers stay raised."""
+
+        def is_raised(index: int) -> bool:
+            if self.text[index] not in _MARK:
+                return False
+            return baseline - self._position(index, style.angle)[1] > 0.2 * style.size
+
         opening, text, done = "", "", start
         for found in _MARK_END.finditer(self.text, start, end):
             stop = first = found.end()
-            while (
-                first > done
-                and self.text[first - 1] in _MARK
-                and baseline - self._position(first - 1, style.angle)[1] > 0.2 * style.size
-            ):
+            while first > done and is_raised(first - 1):
                 first -= 1
+            while first < stop < end and is_raised(stop):
+                stop += 1
             if first == start:
                 opening, done = self.text[first:stop], stop
             elif first < stop:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gistful.document import Kind
 from gistful.readers.furniture.code import is_code
 from gistful.readers.furniture.lists import dotted_page
+from gistful.readers.furniture.marks import is_only_marks
 from gistful.readers.passage import Passage, ends_sentence, table_row
 from gistful.readers.pdf.hyphens import Hyphens
 from gistful.readers.pdf.lines import same_size
@@ -172,6 +173,6 @@ def _passages(part: _Part, hyphens: Hyphens) -> list[Passage]:
     text = "".join(pieces)
     if part.kind == "row" and len(places) == 1 and not dotted_page(text):
         text = _DOTS.sub("; ", text).strip("; ")
-    if not any(map(str.isalnum, text)):
+    if not any(map(str.isalnum, text)) or (is_only_marks(text) and len(text) > 5):
         return []
     return [Passage(text, part.kind if _WORD.search(text) else "row", places=places)]
