@@ -148,6 +148,7 @@ def test_rows_without_a_reference_and_long_documents_are_reported(tmp_path):
         ({"settings": {"cell": "big"}}, "cell must be one of: lstm, gru, rnn"),
         ({"settings": {"hidden_size": "1.5"}}, "whole number"),
         ({"settings": {"dropout": "nan"}}, "must be a number"),
+        ({"settings": {"embedding_size": 10**12}}, "out of memory"),
         ({"minutes": math.nan}, "minutes must be a number above 0"),
         ({"optimizer": "lion"}, "adamw, adagrad, sgd"),
         ({"device": "cuda:99"}, "finds no GPU"),

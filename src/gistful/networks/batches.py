@@ -16,7 +16,7 @@ Tensors = dict[str, Tensor]
 """Named tensors that share their first dimension."""
 
 
-def ids(tokens: Sequence[int]) -> np.ndarray:
+def ids(tokens: Sequence[int] | np.ndarray) -> np.ndarray:
     return np.array(tokens, dtype=np.int32)
 
 
@@ -36,7 +36,7 @@ def collate(rows: Sequence[Row], device: torch.device) -> Tensors:
         dtype = np.int64 if first.dtype.kind == "i" else np.float32
         padded = np.full((len(rows), *shape), PAD, dtype=dtype)
         for number, array in enumerate(arrays):
-            padded[number, *map(slice, array.shape)] = array
+            padded[number][tuple(map(slice, array.shape))] = array
         batch[name] = torch.from_numpy(padded).to(device)
     return batch
 

@@ -50,8 +50,7 @@ class TorchNetwork:
     def _encode(self, batch: Tensors, _: Tensors) -> tuple[Tensors, Tensors]:
         memory, state = self.writer.encode(batch)
         source = batch["source"]
-        memory |= {"source": source, "first": first_occurrences(source)}
-        return memory | {"table": self.writer.table()}, state
+        return memory | {"source": source, "first": first_occurrences(source)}, state
 
     def _advance(
         self, state: Tensors, memory: Tensors, width: int, reorder: bool
@@ -62,7 +61,7 @@ class TorchNetwork:
         state = pick(state, origins) if reorder else state
         output, state = self.writer.decode(tokens[:, None], memory, state)
         log_probs, best = self.writer.generator.likeliest(
-            output, memory["table"], memory["source"], memory["first"], width
+            output, self.writer.table(), memory["source"], memory["first"], width
         )
         attention = None if output.attention is None else output.attention[:, 0].float()
         return torch.stack([best.float(), log_probs]), attention, state
@@ -76,7 +75,7 @@ class TorchDecoder:
     def __init__(
         self, writer: "Writer", rows: Sequence[Row], encode: Graphed, advance: Graphed
     ) -> None:
-        self.sources = [row["source"].tolist() for row in rows]
+        self.sources: Sequence[Sequence[int]] = [row["source"].tolist() for row in rows]
         self.bonus = writer.bonus(rows)
         self._writer = writer
         self._advance = advance
@@ -96,9 +95,8 @@ class TorchDecoder:
         self._make_room()
         live, starts, counts = np.unique(prompts, return_index=True, return_counts=True)
         if not self._on_gpu and len(live) <= _SHRINK * len(self._held):
-            table = self._memory.pop("table")
             self._memory = pick(self._memory, torch.from_numpy(self._held.searchsorted(live)))
-            self._memory["table"], self._held = table, live
+            self._held = live
         beams = int(counts.max())
         cells = self._held.searchsorted(prompts) * beams
         cells += np.arange(len(prompts)) - starts.repeat(counts)

@@ -67,7 +67,8 @@ class Generator(nn.Module):
     ) -> Tensor:  # (rows, steps), meaningless at padding
         target = target.clamp(min=0)
         classes = target if self.shortlist is None else self.classes[target]
-        bias, columns = self.bias, classes
+        bias: Tensor | None = self.bias
+        columns = classes
         if among is not None:
             table, bias = table[among], None if bias is None else bias[among]
             columns = torch.searchsorted(among, classes).clamp(max=len(among) - 1)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+from torch.utils._pytree import tree_leaves
 
 from gistful.networks.batches import Tensors
 
-_MEMORY_SHARE = 1 / 8  # of the GPU, for the inputs of the graphs that are kept
+_MEMORY_SHARE = 1 / 8  # of the GPU, for the inputs and outputs of the graphs that are kept
 _capturing = threading.Lock()
 
 
@@ -22,7 +23,8 @@ class _Graph:
 
     @property
     def size(self) -> int:
-        return sum(tensor.nbytes for tensor in self.inputs.values())
+        tensors = tree_leaves([self.inputs, self.outputs])
+        return sum(tensor.nbytes for tensor in tensors if tensor is not None)
 
 
 class Graphed:

@@ -1,6 +1,7 @@
 """Transformer layers, in the variants that BART, T5, BERT, GPT-2 and our own networks need."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -13,7 +14,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from gistful.networks.batches import Tensors
 from gistful.networks.layers import NEVER, Dropout, padding_bias
 
-ACTIVATIONS = {
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": F.relu,
     "gelu": F.gelu,
     "gelu_new": partial(F.gelu, approximate="tanh"),

@@ -3,7 +3,7 @@
 import ctypes
 import math
 import platform
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from gistful.networks.model import Model
 from gistful.training.team import Team
 
 # Each optimizer, and its usual learning rate as a multiple of AdamW's.
-_OPTIMIZERS = {
+_OPTIMIZERS: dict[str, tuple[Callable[..., torch.optim.Optimizer], float]] = {
     "adamw": (partial(torch.optim.AdamW, betas=(0.9, 0.98), weight_decay=0.01, fused=True), 1),
     "adagrad": (partial(torch.optim.Adagrad, initial_accumulator_value=0.1), 50),
     "sgd": (torch.optim.SGD, 300),

@@ -63,9 +63,11 @@ def run(options: Options, clock: Clock, progress: Progress, log: Log) -> History
                 log(f"Resuming at step {saved.history.step:,}.")
             validator = validation.Validator(model, held_out, size, clock)
             Loop(options, saved, learner, batches, validator, clock, progress, log).run()
-        except torch.OutOfMemoryError as error:
+        except RuntimeError as error:
+            if not (isinstance(error, torch.OutOfMemoryError) or "allocate memory" in str(error)):
+                raise
             raise GistfulError(
-                "Training ran out of memory. Give a smaller --batch-size."
+                "Training ran out of memory. Give a smaller --batch-size, or a smaller network."
             ) from error
         return saved.history
 
