@@ -4,7 +4,7 @@ Blocking repeated n-grams or forcing a least length, token by token, pushes a gr
 word that it is copying. So length and repeats are decided only where a sentence ends.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from gistful.text import count_words, split_sentences
 _BATCH_TOKENS = 3_600  # of padded input: for BART, each keeps 100 kB while it is rewritten
 _BATCH_REQUESTS = 64
 _ENOUGH = 0.6  # a model that ends with less than this share of the words is asked for more
+_LONGEST_OPENING = 16  # tokens
 _STOPS = tuple(".!?…\"'”’)。！？")
 
 
@@ -38,7 +39,7 @@ class TokenRewriter:
                 self._search_beams(decoder, batch)
             else:
                 guides = [
-                    _Guide(request, partial(decoder.text, prompt), self._settings, decoder.drafts)
+                    _Guide(request, decoder, prompt, self._settings)
                     for prompt, request in enumerate(batch)
                 ]
                 greedy_search(decoder, self._settings, guides)
@@ -85,25 +86,26 @@ def _sentences(text: str, request: Request, cut_off: bool) -> list[str]:
 class _Guide:
     """Takes the likeliest token, offers each finished sentence, and does as the listener says."""
 
-    def __init__(
-        self,
-        request: Request,
-        text: Callable[[Sequence[int]], str],
-        settings: Settings,
-        can_go_back: bool,
-    ) -> None:
-        self._request, self._text, self._settings = request, text, settings
-        self._steers = can_go_back and not (request.raw or request.headline)
+    def __init__(self, request: Request, decoder: Decoder, prompt: int, settings: Settings) -> None:
+        self._request, self._settings = request, settings
+        self._text = partial(decoder.text, prompt)
+        self._steers = decoder.drafts and not (request.raw or request.headline)
+        self._forced = self._spell(request.opening, decoder.sources[prompt]) if self._steers else []
         self._start = 0  # of the sentence being written
         self._openings: list[int] | None = None  # other tokens that it might have begun with
         self._words = 0
 
     def __call__(self, written: list[int], choices: list[int]) -> tuple[int, int] | None:
-        request, end, token = self._request, self._settings.end, choices[0]
+        request, end = self._request, self._settings.end
+        # Left to itself, BART can write its start token over and over.
+        choices = [each for each in choices if each == end or each not in self._settings.start]
+        token = choices[0]
         if not request.wanted():
             return None
         if self._openings is None:
-            self._openings = choices[1:]
+            self._openings = choices if self._forced else choices[1:]
+        if self._forced:
+            return len(written), self._forced.pop(0)
         cut_off = token != end and len(written) + 1 >= self._settings.max_tokens
         if not (token == end or cut_off or self._ends_sentence(written, token)):
             return len(written), token
@@ -120,6 +122,12 @@ class _Guide:
         if token == end and self._steers and self._words < _ENOUGH * request.words:
             return self._open_differently(self._start) if text.endswith(_STOPS) else None
         return None if token == end or cut_off else (self._start, token)
+
+    def _spell(self, opening: str, source: Sequence[int]) -> list[int]:
+        """The tokens with which the source begins, if they spell the opening."""
+        tokens = [token for token in source[:_LONGEST_OPENING] if token not in self._settings.start]
+        ends = range(1, len(tokens) + 1 if opening else 0)
+        return next((tokens[:end] for end in ends if self._text(tokens[:end]) == opening), [])
 
     def _open_differently(self, place: int) -> tuple[int, int] | None:
         while self._openings and place + 1 < self._settings.max_tokens:

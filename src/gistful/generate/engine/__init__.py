@@ -1,23 +1,21 @@
 """BART and T5 on ONNX Runtime, in 8-bit integers, with no PyTorch."""
 
 import hashlib
-import shutil
 from pathlib import Path
 
-from gistful.generate.checkpoint import FILES, TRAINED
 from gistful.models import cache, hub
 from gistful.progress import Progress, silent
 
-CONVERTER = 1
+CONVERTER = 2
 """Part of every cache entry's name. Raise it whenever the graphs change."""
 
 
-def prepare(model: str | Path, progress: Progress = silent, bits: int = 7) -> Path:
+def prepare(model: str | Path, progress: Progress = silent, exact: bool = False) -> Path:
     """The folder of a converted model. Only the first call downloads and converts it.
 
-    `bits` is the size of the encoder's weights; 32 keeps the whole model in float32.
+    `exact` keeps it in float32, to test and measure the integer one against.
     """
-    form = f"v{CONVERTER}-{bits}bit"
+    form = f"v{CONVERTER}-{'float32' if exact else 'int8'}"
     if source := hub.local_folder(model):
         place = hashlib.sha256(bytes(source)).hexdigest()[:8]
         home, revision = cache.model_folder(f"{source.name}.{place}"), hub.fingerprint(source)
@@ -31,10 +29,6 @@ def prepare(model: str | Path, progress: Progress = silent, bits: int = 7) -> Pa
     def build(target: Path) -> None:
         from gistful.generate.engine.convert import convert
 
-        task = f"Converting {model}, once"
-        convert(source, target, bits, lambda share: progress(task, share, 1))
-        for name in (*FILES, TRAINED):
-            if (source / name).exists():
-                shutil.copyfile(source / name, target / name)
+        convert(source, target, exact, lambda share: progress(f"Converting {model}, once", share, 1))
 
     return cache.build_once(home / f"{revision}-{form}", build, progress)

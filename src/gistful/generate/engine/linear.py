@@ -1,52 +1,97 @@
 """Matrix products in float32 or in integers: nearly all of the engine's time."""
 
-import os
+from typing import Literal, NamedTuple
+
 import numpy as np
 
 from gistful.generate.engine.graph import Graph
 
+Kernel = Literal["float", "rows", "blocks", "rough"]
+"""How to multiply.
+
+rows: a scale for each token and each output, which is the fastest for many tokens. Weights have
+7 bits, because with 8 the sums saturate on x86 processors without VNNI.
+blocks: a scale for each block of inputs, which is more exact and the fastest for a few tokens.
+rough: blocks with 4-bit weights.
+"""
+
 _BLOCK = 128
+_SMOOTHING = np.float32(0.7)
 
 
-def float_product(graph: Graph, rows: str, weight: np.ndarray) -> str:
-    """`rows @ weight.T`, exactly."""
-    return graph.op("MatMul", rows, weight.T)
+class Profile(NamedTuple):
+    """Each channel of a product's input, over a sample of text."""
+
+    mean: np.ndarray
+    spread: np.ndarray
 
 
-def quantize_rows(graph: Graph, rows: str, positive: bool = False) -> tuple[str, str, np.uint8]:
-    """Rows as bytes, with each row's scale and the byte that stands for zero.
+class Operand:
+    """Rows (tokens, channels), made ready once for every weight that multiplies them.
 
-    A few activations are sixty times the rest, so one scale for the whole tensor would lose them.
-    `positive` rows come from ReLU or GELU, which never go below -0.17, and get twice the steps.
+    A few channels of a normalized row are a hundred times the rest, and would take all the steps
+    of a byte. So where there is a `profile`, and `is_normalized`, each channel's mean moves into
+    the bias and part of its spread into the weights (SmoothQuant, Xiao et al. 2023).
+    `is_positive` rows come from ReLU or GELU, which never go below -0.17, and get twice the steps.
     """
-    if positive:
-        zero, floor, top = 16, 0.17 / 16, graph.op("ReduceMax", rows, [-1])
-    else:
-        zero, floor, top = 128, 1e-12, graph.op("ReduceMax", graph.op("Abs", rows), [-1])
-    scale = graph.op("Max", graph.op("Mul", top, np.float32(1 / (255 - zero))), np.float32(floor))
-    steps = graph.op("Div", rows, scale)
-    return graph.op("QuantizeLinear", steps, np.float32(1), np.uint8(zero)), scale, np.uint8(zero)
 
+    def __init__(
+        self,
+        graph: Graph,
+        rows: str,
+        kernel: Kernel,
+        profile: Profile | None = None,
+        is_normalized: bool = False,
+        is_positive: bool = False,
+    ) -> None:
+        self._graph, self._kernel = graph, kernel
+        self._mean = profile.mean if profile else None
+        self._stretch: np.ndarray | None = None
+        if profile and is_normalized:
+            typical = np.median(profile.spread) + np.float32(1e-12)
+            self._stretch = np.maximum(profile.spread / typical, 1) ** _SMOOTHING
+            rows = graph.op("Mul", graph.op("Sub", rows, profile.mean), 1 / self._stretch)
+        self._rows = rows
+        if kernel == "rows":
+            self._zero = np.uint8(16 if is_positive else 128)
+            top = graph.op("ReduceMax", rows if is_positive else graph.op("Abs", rows), [-1])
+            step = graph.op("Mul", top, np.float32(1 / (255 - int(self._zero))))
+            self._scales = graph.op("Max", step, np.float32(0.17 / 16 if is_positive else 1e-12))
+            steps = graph.op("Div", rows, self._scales)
+            self._rows = graph.op("QuantizeLinear", steps, np.float32(1), self._zero)
 
-def integer_product(
-    graph: Graph, quantized: tuple[str, str, np.uint8], weight: np.ndarray, bits: int
-) -> str:
-    """`rows @ weight.T` with one scale a row and one a column: the fastest for many rows."""
-    rows, row_scales, zero = quantized
-    steps, scales = _round(weight, bits)
-    return graph.op("ms.MatMulIntegerToFloat", rows, steps.T, row_scales, scales.ravel(), zero)
+    def times(self, weight: np.ndarray, bias: np.ndarray | None) -> tuple[str, np.ndarray | None]:
+        """`rows @ weight.T`, and the bias that is still to be added to it."""
+        if self._kernel == "float":
+            return self._graph.op("MatMul", self._rows, weight.T), bias
+        scaled = weight if self._stretch is None else weight * self._stretch
+        multiply = self._by_rows if self._kernel == "rows" else self._by_blocks
+        product, steps, scales = multiply(scaled)
+        if self._mean is None:
+            return product, bias
+        # The product of the mean is known exactly, so rounding need not disturb it.
+        missing = weight @ self._mean
+        if self._stretch is None:
+            rounded = (steps * scales).reshape(len(weight), -1)[:, : len(self._mean)]
+            missing -= rounded @ self._mean
+        return product, missing if bias is None else missing + bias
 
+    def _by_rows(self, weight: np.ndarray) -> tuple[str, np.ndarray, np.ndarray]:
+        steps, scales = _round(weight, 7)
+        inputs = self._rows, steps.T, self._scales, scales.ravel(), self._zero
+        return self._graph.op("ms.MatMulIntegerToFloat", *inputs), steps, scales
 
-def block_product(graph: Graph, rows: str, weight: np.ndarray, bits: int) -> str:
-    """`rows @ weight.T` with a scale for each block of inputs: the fastest for a few rows."""
-    outputs, inputs = weight.shape
-    padded = np.pad(weight, ((0, 0), (0, -inputs % _BLOCK))) if inputs % _BLOCK else weight
-    steps, scales = _round(padded.reshape(outputs, -1, _BLOCK), bits)
-    packed = steps.view(np.uint8) + np.uint8(2 ** (bits - 1))
-    if bits == 4:
-        packed = packed[..., ::2] | packed[..., 1::2] << 4
-    shape = {"K": inputs, "N": outputs, "bits": bits, "block_size": _BLOCK}
-    return graph.op("ms.MatMulNBits", rows, packed, scales.ravel(), accuracy_level=4, **shape)
+    def _by_blocks(self, weight: np.ndarray) -> tuple[str, np.ndarray, np.ndarray]:
+        (outputs, inputs), bits = weight.shape, 4 if self._kernel == "rough" else 8
+        if inputs % _BLOCK:
+            weight = np.pad(weight, ((0, 0), (0, -inputs % _BLOCK)))
+        steps, scales = _round(weight.reshape(outputs, -1, _BLOCK), bits)
+        packed = steps.view(np.uint8) + np.uint8(2 ** (bits - 1))
+        if bits == 4:
+            packed = packed[..., ::2] | packed[..., 1::2] << 4
+        shape = {"K": inputs, "N": outputs, "bits": bits, "block_size": _BLOCK}
+        given = self._rows, packed, scales.ravel()
+        return self._graph.op("ms.MatMulNBits", *given, accuracy_level=4, **shape), steps, scales
 
 
 def _round(weight: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:

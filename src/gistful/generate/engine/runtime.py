@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -51,10 +52,10 @@ class Decoding:
         self._engine = engine
         self._tree = Tree()
         self._live = list(range(len(sources)))  # the prompt in each row
-        self._source_names = [output.name for output in engine.encoder.get_outputs()]
+        self._source_names = [each.name for each in engine.encoder.get_outputs() if "source" in each.name]
         self._past_names = [name.replace("source", "past") for name in self._source_names]
         self._relative = any(given.name == "offsets" for given in engine.decoder.get_inputs())
-        self._memory = self._encode()  # keys and values by layer: (rows, heads, source, size)
+        self._memory = self._encode()  # each layer's keys and values for the sources
         _, heads, longest, size = self._memory[0].shape
         lengths = np.array([len(source) for source in sources])
         self._padding = np.where(np.arange(longest) < lengths[:, None], np.float32(0), _HIDDEN)
@@ -66,15 +67,16 @@ class Decoding:
         memory: list[np.ndarray] = []
         for row, source in enumerate(self.sources):
             feed = {"tokens": np.array(source, np.int64), "positions": np.arange(len(source))}
-            layers: list[np.ndarray] = self._engine.encoder.run(None, feed)
+            layers: list[np.ndarray] = self._engine.encoder.run(self._source_names, feed)
             if len(self.sources) == 1:
                 return layers
             if not memory:
                 _, heads, _, size = layers[0].shape
-                shape = (len(layers), len(self.sources), heads, longest, size)
-                memory = list(np.zeros(shape, np.float32))
+                block = np.zeros((len(layers), len(self.sources), heads, longest * size), np.float32)
+                shapes = cycle([(-1, heads, longest, size), (-1, heads, size, longest)])
+                memory = [each.reshape(shape) for each, shape in zip(block, shapes, strict=False)]
             for kept, layer in zip(memory, layers, strict=True):
-                kept[row, :, : len(source)] = layer[0]
+                kept[row, :, : layer.shape[2], : layer.shape[3]] = layer[0]
         return memory
 
     def extend(
@@ -106,7 +108,7 @@ class Decoding:
             "grid": grid,
             "cells": np.column_stack([rows, columns]),
             "mask": np.where(seen, np.float32(0), _HIDDEN)[:, None],
-            "source_mask": np.repeat(self._padding[:live, None, None], grid.shape[1], axis=2),
+            "source_mask": self._padding[:live, None, None],
             "width": np.array([width]),
             **dict(zip(self._source_names, (each[:live] for each in self._memory), strict=True)),
             **dict(zip(self._past_names, self._past[:, :live], strict=True)),
@@ -114,7 +116,7 @@ class Decoding:
         if self._relative:
             keys = np.concatenate([self._depths[:live], positions[grid]], axis=1)
             feed["offsets"] = keys[:, None, :] - positions[grid][:, :, None]
-        fresh, choices, log_probs = self._engine.decoder.run(None, feed)
+        fresh, choices, log_probs = self._engine.decoder.run(["fresh", "choices", "log_probs"], feed)
 
         layers, _, heads, _, size = self._past.shape
         self._past[:, rows, :, slots] = fresh[rows, columns].reshape(-1, layers, heads, size)
