@@ -52,6 +52,7 @@ class Graph:
         self._constants: dict[str, TensorProto] = {}
         self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        self._renamed: dict[str, str] = {}
 
     def input(self, name: str, dtype: type, *shape: int | str | None) -> str:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
@@ -59,10 +60,8 @@ class Graph:
         return name
 
     def output(self, name: str, value: str) -> None:
-        """Give the last operator to write `value` a name by which its result can be fetched."""
-        for node in self._nodes:
-            for names in (node.input, node.output):
-                names[:] = [name if each == value else each for each in names]
+        """Give a value a name by which it can be fetched."""
+        self._renamed[value] = name
         self._outputs.append(helper.make_empty_tensor_value_info(name))
 
     def op(self, kind: str, *inputs: Value, **attributes: Any) -> str:
@@ -88,6 +87,9 @@ class Graph:
         return str(value.name)
 
     def serialize(self) -> bytes:
+        for node in self._nodes:
+            for names in (node.input, node.output):
+                names[:] = [self._renamed.get(name, name) for name in names]
         constants = list(self._constants.values())
         graph = helper.make_graph(self._nodes, "gistful", self._inputs, self._outputs, constants)
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid(_CONTRIB, 1)]
