@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -107,7 +107,7 @@ def _on_cluster() -> Iterator[None]:
     except GistfulError:
         raise
     except (Exception, CancelledError) as error:  # whatever a scheduler or a worker raised
-        cause = next(iter(str(error).splitlines()), "") or type(error).__name__
+        cause = str(getattr(error, "reason", error)).partition("\n")[0] or type(error).__name__
         raise GistfulError(
             f"The cluster failed: {cause.rstrip('.')}. Check that it is up and that gistful is "
             "installed on its scheduler and workers, then run the same command to resume."
@@ -142,25 +142,32 @@ def _kept(options: Options) -> Summarizer:
     return Summarizer(**asdict(options))
 
 
-def _summarizer(options: dict[str, Any], version: str) -> Summarizer:
+@contextmanager
+def _summarizer(options: dict[str, Any], version: str) -> Iterator[Summarizer]:
     """The one that all of this worker's threads share, so that its model loads once."""
     if version != __version__:
         raise GistfulError(f"A worker has gistful {__version__}. Install {version} there too.")
     threads = options["threads"] or distributed.get_worker().state.nthreads
     with _loading:
-        return _kept(Options(**options | {"threads": threads}))
+        summarizer = _kept(replace(Options(**options), threads=threads))
+    try:
+        yield summarizer
+    except GistfulError:
+        _kept.cache_clear()  # it remembers a failure to load, which the user may now put right
+        raise
 
 
 def _settle(packed: bytes, version: str) -> dict[str, Any]:
-    return _summarizer(pickle.loads(packed), version).settled_options()
+    with _summarizer(pickle.loads(packed), version) as summarizer:
+        return summarizer.settled_options()
 
 
 def _summarize(packed: bytes, version: str) -> list[Outcome]:
     options, tasks, details = pickle.loads(packed)
-    summarizer = confirm(_summarizer(options, version), options)
     # A model takes all of the worker's threads for one chunk.
-    with _model_in_use if uses_model(options) and not options["endpoint"] else nullcontext():
-        return list(outcomes(summarizer, map(_read, tasks), details))
+    turn = _model_in_use if uses_model(options) and not options["endpoint"] else nullcontext()
+    with _summarizer(options, version) as summarizer, turn:
+        return list(outcomes(confirm(summarizer, options), map(_read, tasks), details))
 
 
 def _read(task: Task) -> Task:

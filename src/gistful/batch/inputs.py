@@ -1,7 +1,7 @@
 """What a job reads. A folder, too, is a table: one row for each file."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -34,17 +34,10 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def folder_input(folder: Path, output: Path, scratch: Collection[Path]) -> Input:
-    """The documents in a folder, less the job's own `scratch` files."""
-    own = {path.absolute() for path in scratch}
+def folder_input(folder: Path) -> Input:
+    """The documents in a folder. No table counts as one, so the output may lie among them."""
     notices: list[str] = []
-    paths = [
-        Path(path) for path in expand([folder], notices.append) if Path(path).absolute() not in own
-    ]
-    if not paths:
-        raise GistfulError(f"{folder} holds no documents.")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
-        raise GistfulError(f"{output} is one of the input's files. Choose another --output.")
+    paths = list(map(Path, expand([folder], notices.append)))
 
     def read() -> Iterator[Row]:
         for number, path in enumerate(paths):

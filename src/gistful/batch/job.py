@@ -77,7 +77,7 @@ def run(
         elif column or keys or sheet:
             raise GistfulError("A folder has no columns or sheets: each file is summarized whole.")
         else:
-            rows = folder_input(source, output, destination.scratch)
+            rows = folder_input(source)
         added = new_columns(rows.table.columns, output_column, details)
         journal = stack.enter_context(open_journal(destination.journal))
         destination.check_free(journal)

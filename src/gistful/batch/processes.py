@@ -15,6 +15,8 @@ from multiprocessing.connection import Connection, wait
 from time import monotonic
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from gistful.batch.work import Outcome, Task, confirm, crashed, outcomes, uses_model
 from gistful.errors import GistfulError
 from gistful.summarizer import Summarizer
@@ -121,6 +123,7 @@ def _serve(connection: Connection, options: dict[str, Any], details: bool) -> No
     try:
         chunk = connection.recv()
         summarizer = confirm(Summarizer(**options), options)
+        threadpool_limits(options["threads"])  # or NumPy, in every worker, spins on every core
         connection.send([])
         while True:
             for report in reports(outcomes(summarizer, chunk, details)):

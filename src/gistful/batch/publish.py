@@ -17,7 +17,6 @@ class Destination:
         self.output = output
         self.journal = output.with_name(f"{output.name}.resume")
         self._partial = output.with_name(f".{output.name}.partial")
-        self.scratch = (self.journal, Path(f"{self.journal}-wal"), self._partial)
         self._overwrite = overwrite
         if not output.parent.is_dir():
             raise GistfulError(f"There is no folder {output.parent}. Create it first.")
@@ -34,7 +33,8 @@ class Destination:
             return
         if journal is None or journal.fact("published") != digest(self.output):
             raise GistfulError(
-                f"{self.output} exists, and is not an unfinished job's. Add --overwrite to replace it."
+                f"{self.output} exists, and is not from an unfinished job. "
+                "Add --overwrite to replace it."
             )
 
     def publish(self, sheet: Sheet, writer: Writer, journal: Journal) -> None:

@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
+from threadpoolctl import threadpool_limits
+
 from gistful.batch.processes import in_processes, reports
 from gistful.batch.work import Outcome, Reports, Task, chunks, confirm, outcomes, uses_model
 from gistful.errors import GistfulError, needs_extra
@@ -46,10 +48,11 @@ class Local:
         if workers <= 1:
             first = self._loaded or Summarizer(progress=self._progress)
             summarizer = confirm(first.with_options(**options), options)
-            yield from reports(outcomes(summarizer, tasks, details))
+            with threadpool_limits(None if uses_model(options) else 1):
+                yield from reports(outcomes(summarizer, tasks, details))
             return
         self._loaded = None  # each worker loads its own
-        options = options | {"threads": options.get("threads") or max(1, cores // workers)}
+        options = options | {"threads": max(1, cores // workers)}
         yield from in_processes(options, chunks(tasks, count, workers, options), details, workers)
 
 

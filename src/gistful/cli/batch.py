@@ -1,5 +1,6 @@
 """gistful batch"""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,8 @@ def command(source: Path, output: str, **options: Any) -> None:
     """
     from gistful.batch import run
 
+    if options["scheduler"]:
+        logging.disable()  # Dask prints tracebacks for what we report in a line
     try:
         with progress_bar() as progress:
             result = run(source, output, progress=progress, **options)

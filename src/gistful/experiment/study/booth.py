@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import Literal
 
 from sqlalchemy import Connection, func, insert, select
@@ -14,8 +15,11 @@ from gistful.experiment.study.blinding import as_shown
 from gistful.experiment.study.design import Comparison, Study
 from gistful.experiment.study.records import Choice, enrol, study_of
 from gistful.experiment.study.schema import readers, studies, votes
-from gistful.text import paragraphs
+from gistful.text import paragraphs, split_sentences
 from gistful.text.words import encodable
+
+_LONG_PARAGRAPH = 1200  # characters
+_SENTENCES = 4  # in each part of one
 
 
 class UnknownLinkError(GistfulError):
@@ -117,5 +121,12 @@ def _view(connection: Connection, key: str) -> View:
 
 
 def _paragraphs(text: str) -> list[str]:
+    """A text's paragraphs. Many datasets have lost theirs, so a very long one is broken up."""
     text = encodable(text)
-    return [as_shown(text[block.start : block.end], lower_case=False) for block in paragraphs(text)]
+    shown = []
+    for block in paragraphs(text):
+        body = text[block.start : block.end]
+        sentences = split_sentences(body) if len(body) > _LONG_PARAGRAPH else []
+        cuts = [0, *(start for start, _ in sentences[_SENTENCES::_SENTENCES]), len(body)]
+        shown += [as_shown(body[start:end], lower_case=False) for start, end in pairwise(cuts)]
+    return shown
