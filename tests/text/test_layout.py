@@ -64,6 +64,11 @@ def test_a_sentence_over_several_lines_is_one_paragraph(text):
     assert layout(text) == [("paragraph", " ".join(text.split()))]
 
 
+@pytest.mark.parametrize("opening", ["BBC قالت إن المجلس وافق.", "DO NOT ENTER THE YARD."])
+def test_a_sentence_with_no_lower_case_is_not_a_heading(opening):
+    assert layout(f"{opening}\n\nIt is flooded.\n\nWork starts soon.")[0] == ("paragraph", opening)
+
+
 def test_a_title_as_wide_as_the_text_below_it():
     text = (
         "Harbour ferry to stop for nine weeks in autumn\n"

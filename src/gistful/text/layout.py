@@ -23,6 +23,7 @@ _MARKUP = re.compile(
       | (?P<caption>(?=(?:Figure|Fig\.|Table|Photo|Image)\ ?[\d.]{0,5}(?::|(?<=\d\.))\s))""",
     re.VERBOSE,
 )
+_BANNER = re.compile(r"(?:[A-Z]+\.? )?[\dIVX]+\. [A-Z]{2}")
 _INNER_STOP = re.compile(r"[a-z'’]{4}[.!] \S|。")
 _HEADING_WORDS = 16
 _HEADINGS_IN_A_ROW = 3  # more short lines than this are a list
@@ -133,12 +134,10 @@ def _is_mid_sentence(markup: re.Match[str], current: _Draft) -> bool:
 def _find_headings(drafts: list[_Draft]) -> None:
     """A short line with no stop is a heading if prose or a list follows it."""
     cased = any(draft.last.text[0].isupper() for draft in drafts)
-    capitals_stand_out = sum(draft.last.text.isupper() for draft in drafts) * 2 < len(drafts)
 
     def may_be_heading(draft: _Draft) -> bool:
         text = draft.last.text
-        is_banner = capitals_stand_out and draft.after_blank and text[-1] == "." and text.isupper()
-        if draft.last.stopped and not is_banner:
+        if draft.last.stopped and not (draft.after_blank and _is_numbered_banner(text)):
             return False
         is_numbered = draft.kind == "item" and draft.after_blank and text[0].isdigit()
         return (
@@ -157,6 +156,11 @@ def _find_headings(drafts: list[_Draft]) -> None:
         is_list = waiting and waiting[-1].kind == following.kind == "item"
         if not is_list and (is_body or following.end - following.start > 150):
             _promote(waiting)
+
+
+def _is_numbered_banner(text: str) -> bool:
+    """A heading with a stop, such as "SEC. 2. FINDINGS."."""
+    return text.isupper() and _BANNER.match(text) is not None
 
 
 def _promote(run: list[_Draft]) -> None:
