@@ -71,14 +71,15 @@ def sumy(method: str, tokenizer: OfflineTokenizer) -> Callable[[str], object]:
 
 
 def milliseconds(tools: Sequence[Callable[[str], object]], texts: list[str]) -> list[float]:
-    """Each tool's time for a text that it has not seen, the tools taking turns on ten at a time."""
+    """Each tool's time for a text that it has not seen, the tools taking turns on 50 at a time."""
     totals = [0.0] * len(tools)
     forget()  # the stems of an earlier run
     for tool in tools:
         tool(texts[0])
-    for first in range(1, len(texts), 10):
+    for first in range(1, len(texts), 50):
         for number, tool in enumerate(tools):
-            totals[number] += seconds(partial(list, map(tool, texts[first : first + 10])))
+            gc.collect()  # so that no tool pays for another's garbage
+            totals[number] += seconds(partial(list, map(tool, texts[first : first + 50])))
     return [1000 * total / (len(texts) - 1) for total in totals]
 
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 
 from gistful import Block, Document, Span
 from gistful.text import Source, count_words, stem, stop_words, tokenize
+from gistful.text.lexicon import forget
 from tests.text.helpers import awkward_text, source_of
 
 
@@ -61,6 +62,20 @@ def test_every_column_agrees_with_the_text(first, second):
 def test_tokens_keep_their_sentences_in_a_long_text():
     source = source_of(" ".join(f"Crate {n} left." for n in range(4_500)))
     assert source.tokens.sentence[source.tokens.ids == source.tokens.vocabulary["4321"]] == [4321]
+
+
+def test_ids_do_not_depend_on_what_was_read_before(article):
+    forget()
+    fresh = source_of(article).tokens
+    forget()
+    stem([*tokenize(article)[::-1], "x" * 999_000], "en")  # it overflows in the next text
+    for text in ("".join(f"w{n} " for n in range(500)), article):
+        assert list(source_of(text, language="en").tokens.vocabulary) == [
+            *dict.fromkeys(tokenize(text))
+        ]
+    forget()
+    stem(tokenize(article)[::-1], "en")
+    assert source_of(article).tokens.stems.tolist() == fresh.stems.tolist()
 
 
 def test_sparse_products_agree_with_dense_ones(article):

@@ -12,6 +12,7 @@ STOPS = ".!?…" + _ALWAYS
 _PAIRS = {"(": ")", "（": "）", "“": "”", "„": "“”", "«": "»", "「": "」", "『": "』"}
 _QUOTATION = 240  # a quotation or bracket of up to so many characters is kept in one sentence
 _CLOSING_QUOTE = r'(?<=\S)"(?!\w)'
+_WORD = 12  # characters before a stop that tell whether it follows an abbreviation
 _UP_TO_LAST_STOPS = f"(?<![{STOPS} ])(?=[{STOPS} '’]{{0,5}}%s)"
 
 
@@ -53,15 +54,18 @@ _ADDRESS_OR_CODE = re.compile(r"[@/\\_=]|www\.|\w\(|\.(?:Com|Net|Org)\b|\.\w+\.\
 def sentence_breaks(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence of `text[start:end]` but the last ends, and the next one starts."""
     for mark in _MARK.finditer(text, start, end):
-        kind, position = mark.lastgroup, mark.start()
-        if kind is None or position == start or mark.end() == end:
+        kind = mark.lastgroup
+        if kind is None:  # a quotation or a bracket, stepped over
             continue
-        if kind == "capital" and text[position] == "." and not mark["more"]:  # nine marks in ten
-            word = text[max(start, position - 12) : position].rpartition(" ")[2]
-            if position - len(word) > start and is_plain_word(word, language):
+        position = mark.start()
+        if kind == "capital" and position > start + _WORD and text[position] == ".":
+            word = text[position - _WORD : position].rpartition(" ")[2]
+            if not mark["more"] and is_plain_word(word, language):  # four marks in five
                 last, start = mark.span("space")
                 yield last, start
                 continue
+        if position == start or mark.end() == end:
+            continue
         last, following = _gap(text, mark, start, end)
         if following < end and _is_break(text, mark, start, last, following, language):
             start = following
