@@ -14,6 +14,7 @@ from gistful.verify import lexicon
 from gistful.verify.alignment import Alignment
 from gistful.verify.fit import measure_fit
 from gistful.verify.speakers import credited, last_mention, speaker_of
+from gistful.verify.subjects import closeness, shape, subject_of
 from gistful.verify.terms import CONTENT, Term, key_of, run_around
 from gistful.verify.wordlists import OPPOSITES
 
@@ -213,8 +214,24 @@ class _Claim:
         for role, term in zip(("head", "nearest"), weighty[:1] + weighty[-1:], strict=False):
             where = "earlier" if term.key in earlier else term.key in self.keys
             yield f"{move} {role} {term.kind} {where}"
+        if number and move != "skip":
+            yield from self._subjects(move, subject_of(self.terms[:number]), place)
         if self.english and passed[0].kind in ("function", "pronoun") and move == "cross":
             yield f"en cross head {passed[0].key}"
+
+    def _subjects(self, move: str, ours: list[Term], place: int) -> Iterator[str]:
+        """The claim's subject against the one that it displaces."""
+        passed = self._preceding(place)
+        if self.passages.terms[place].pause == ",":  # after an aside, the subject is further back
+            passed = [*passed, Term("", 0, "", "function", pause=",")]
+        theirs = subject_of(passed)
+        if {term.key for term in ours if term.kind in CONTENT} & {term.key for term in theirs}:
+            yield f"{move} subject shared {shape(ours)}"
+            return
+        yield f"{move} subject {shape(ours)} for {shape(theirs)}"
+        if {shape(ours), shape(theirs)}.isdisjoint(("none", "pronoun", "long")):
+            close = closeness(self.alignment.index, ours, theirs)
+            yield f"subjects close {close} {shape(ours) == 'name'} {shape(theirs) == 'name'}"
 
     def _rivals(self, number: int) -> Iterator[str]:
         """How well the term fits where the source has it, against others of its kind."""
@@ -240,6 +257,9 @@ class _Claim:
             yield f"rival leads {kind} {bisect(_MARGINS, others[rival] - mine[best])} {claimed}"
             sides = min(fit.left[number, rival], fit.right[number, rival])
             yield f"rival both sides {kind} {bisect(_FITS, sides)} {others[rival] > mine[best]}"
+            if kind == "name" and others[rival] > mine[best] and not claimed:
+                names = self.terms[run.start : run.stop], [self.passages.terms[rival]]
+                yield f"rival close {closeness(self.alignment.index, *names)}"
             yield f"rival loosely {kind} {bisect(_MARGINS, loose[rival] - own_loose)}"
         if kind == "name":
             pronouns = ordered * (self.kinds == "pronoun")
@@ -268,7 +288,8 @@ class _Claim:
             whole = any(first in passages.keys[max(end - 2, 0) : end] for end in ends)
             partner = any(end and passages.terms[end - 1].kind == "name" for end in ends)
             yield f"name whole {whole} {partner}"
-        yield f"name mentions {_count(len(index.mentions(term.text)))}"
+        mentions = index.mentions(term.text)
+        yield f"name mentions {_count(len(mentions))}"
         rest = [pair for pair in self.aligned if pair[0] not in run]
         rest = [pair for pair in rest if self.terms[pair[0]].kind != "speech"]
         if not rest:
@@ -283,6 +304,9 @@ class _Claim:
             yield f"name behind {_count(passed)}"
         else:
             yield "name far"
+        if len(mentions) and term.key not in passages.keys_of(sentence):
+            share = bisect((0.05, 0.1, 0.2, 0.35), len(mentions) / len(index.source))
+            yield f"name brought in {share} {mentions[0] < sentence} {mentions[0] < 2}"
         main = Counter(passages.sentence[place] for _, place in rest).most_common(1)[0][0]
         known, speaker = speaker_of(index, main)
         role = "speaker" if number in self.credited else "opening" if run.start < 2 else "other"

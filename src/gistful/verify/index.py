@@ -23,6 +23,7 @@ class Index:
         self.source = source
         self.language = source.language
         self._terms: dict[int, list[Term]] = {}
+        self._mentions: dict[str, np.ndarray] = {}
 
     def terms(self, sentence: int) -> list[Term]:
         if sentence not in self._terms:
@@ -60,6 +61,11 @@ class Index:
 
     def mentions(self, word: str) -> np.ndarray:
         """The sentences that have a word in any inflection, with or without its accents."""
+        if word not in self._mentions:
+            self._mentions[word] = self._look_up(word)
+        return self._mentions[word]
+
+    def _look_up(self, word: str) -> np.ndarray:
         for spelling in (*tokenize(word)[:1], self._accented.get(plain(word), plain(word))):
             found = self.sentences_with(stem([spelling], self.language)[0])
             if len(found):
@@ -138,7 +144,7 @@ def readings(terms: list[Term], place: int) -> list[float]:
     term = terms[place]
     if term.value is None:
         return []
-    values = [term.value, abs(term.value)]
+    values = [term.value]
     if re.search(r"\dm$", term.text, re.IGNORECASE):
         values.append(term.value / 1e6)
     for later in terms[place + 1 : place + 4]:

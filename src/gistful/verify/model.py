@@ -18,6 +18,7 @@ class SupportModel:
     def __init__(self, path: Path) -> None:
         arrays, notes = read_weights(path)
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
+        self._weights["facts.weight"] *= self._weights.get("facts.scale", 1)  # stored in 8 bits
         self._rows = {fact: row for row, fact in enumerate(notes["facts"].split("|"))}
 
     def support(self, facts: list[list[str]], overlap: list[float]) -> float:
@@ -32,11 +33,22 @@ class SupportModel:
         context += self._layer("claim", terms.max(axis=0))
         logits = self._layer("term_hazard", np.maximum(context, 0))
         hazard = np.logaddexp(0, logits).sum() + np.logaddexp(0, self._layer("hazard", measures))[0]
-        return float(np.exp(-hazard))
+        return float(calibrated(hazard, *weights["calibration"]))
 
     def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
         outputs: np.ndarray = inputs @ self._weights[f"{name}.weight"].T
         return outputs + self._weights[f"{name}.bias"]
+
+
+def log_odds(hazard: np.ndarray) -> np.ndarray:
+    """Of coming through a hazard unharmed."""
+    odds: np.ndarray = -np.log(np.expm1(np.clip(hazard, 1e-6, 50)))
+    return odds
+
+
+def calibrated(hazard: np.ndarray, slope: float, shift: float) -> np.ndarray:
+    support: np.ndarray = 1 / (1 + np.exp(-slope * log_odds(hazard) - shift))
+    return support
 
 
 @cache

@@ -64,12 +64,9 @@ def _trace_number(index: Index, terms: list[Term], place: int) -> Origin:
     term = terms[place]
     for value in readings(terms, place):
         if value in index.numbers:
-            sentence, key = index.numbers[value]
-            return Origin(
-                "elsewhere",
-                sentence,
-                key if value == term.value or value > 0 < (term.value or 0) else None,
-            )
+            return Origin("elsewhere", *index.numbers[value])
+    if term.value and -term.value in index.numbers:  # "fell 5%" for "-5%", if the context agrees
+        return Origin("elsewhere", index.numbers[-term.value][0])
     pieces = tokenize(term.text)
     if len(pieces) > 1 or term.value is None:  # "1, 700" in tokenized text, or 7.30 for 7:30
         spaced = r"\W{1,3}".join(map(re.escape, pieces))

@@ -207,6 +207,8 @@ def _read_in_context(terms: list[Term], text: str, language: str) -> None:
             marked = term.text[0].isupper() and place > 0 and capitals != "style"
             if not (marked or (by_number and capitals != "names") or _after_preposition(before)):
                 term.kind, term.certain = "function" if word == "may" else "word", False
+        elif term.kind == "name":  # US, WHO or IT, which in a line of capitals may be pronouns
+            term.certain = not text.isupper()
         elif term.kind in ("word", "function") and word not in TITLES:
             _read_as_name(term, before, after, capitals, language)
 
