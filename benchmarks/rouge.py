@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 import gistful
 from benchmarks.harness import parser, print_table, rows, run_command, seconds
 
@@ -50,7 +52,7 @@ def main() -> None:
         header = ["Two texts of 20,000 words", "Metrics", "Seconds", "Peak MB"]
         print_table(header, long_pair(candidates, references))
     if "speed" in wanted:
-        header = ["Scorer", "Seconds", "Times as fast as rouge-score", "Largest difference"]
+        header = ["Scorer", "Seconds", "Times as fast as rouge-score", "Items whose F differs"]
         print_table(header, speed(candidates, references))
     if "growth" in wanted:
         print_table(["Rows", "Seconds"], growth(candidates, references))
@@ -74,9 +76,9 @@ def speed(candidates: list[str], references: list[str]) -> Iterator[list[object]
     def line(name, work, f_values):
         found = f_values(work())
         wanted = [item[metric].fmeasure for metric in PEER_METRICS for item in truth]
-        difference = max(abs(a - b) for a, b in zip(found, wanted, strict=True))
+        differs = np.abs(np.subtract(found, wanted)).reshape(3, -1).max(axis=0) > 1e-9
         taken = seconds(work, repeats=7)
-        return [name, f"{taken:.3f}", f"{slowest / taken:.0f}", f"{difference:.1g}"]
+        return [name, f"{taken:.3f}", f"{slowest / taken:.0f}", differs.sum()]
 
     def rust():
         return RustScorer(PEER_METRICS, use_stemmer=True)

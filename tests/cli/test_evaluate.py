@@ -3,6 +3,8 @@
 import csv
 import json
 import shlex
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -41,6 +43,16 @@ def test_the_sample_runs_with_no_options_and_the_store_is_named(folder):
     ]
     assert {"ROUGE-L", "Time", "Replaced", "Failed"} < set(lines[0].split())
     assert "no difference shown" in result.stdout
+
+
+def test_the_plain_install_evaluates_and_says_that_nothing_is_stored(monkeypatch):
+    monkeypatch.delenv("GISTFUL_STORE")
+    script = "import sys; sys.modules['sqlalchemy'] = None; from gistful.cli import main; main()"
+    command = [sys.executable, "-c", script, "evaluate", "sample", "--method", "lead"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "ROUGE-1" in done.stdout
+    assert "not stored" in done.stderr
+    assert "[experiment]" in done.stderr
 
 
 def test_json(folder):

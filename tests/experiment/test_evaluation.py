@@ -86,6 +86,13 @@ def test_outputs_without_ids_must_be_as_many_as_the_rows(tmp_path):
     assert texts(evaluate(data, outputs=[path], limit=2, store=False)) == ["One.", "Two."]
 
 
+def test_ids_from_zero_are_not_joined_to_row_numbers(tmp_path):
+    data = write_rows(tmp_path / "data.jsonl", [{"references": [text]} for text in "ab"])
+    outputs = write_rows(tmp_path / "mine.jsonl", [{"id": n, "summary": "ab"[n]} for n in (0, 1)])
+    with pytest.raises(GistfulError, match="count from 0"):
+        evaluate(data, outputs=[outputs], store=False)
+
+
 def test_a_folder_of_outputs_is_joined_by_file_name(tmp_path):
     (tmp_path / "mine").mkdir()
     for name in ("ferry", "bees"):

@@ -110,8 +110,8 @@ def test_a_killed_run_keeps_its_rows_and_is_resumed(address, tmp_path):
     data = write_rows(tmp_path / "data.jsonl", rows)
     script = f"""if True:
         import time
-        from gistful.experiment import evaluation
-        evaluation._ROWS_BETWEEN_SAVES = 50
+        from gistful.experiment import evaluation, runner
+        runner._ROWS_BETWEEN_SAVES = 50
         def hang(task, done, total):
             if done:
                 time.sleep(600)
@@ -135,6 +135,19 @@ def test_a_killed_run_keeps_its_rows_and_is_resumed(address, tmp_path):
     assert all(after[row] == before[row] for row in before)  # down to their times
     fresh = evaluate(data, ["lead"], store=False).systems[0].results
     assert all(replace(after[row], seconds=0) == replace(fresh[row], seconds=0) for row in fresh)
+
+
+def test_a_run_that_was_killed_while_saving_its_rows_is_resumed(address):
+    run = evaluate("sample", ["lead"], store=address)
+    with Store(address) as store:
+        store.write(lambda c: c.execute(schema.results.delete()))
+        store.write(
+            lambda c: c.execute(schema.examples.delete().where(schema.examples.c.example > 4))
+        )
+        with pytest.raises(GistfulError, match="Resume it"):
+            store.load(run.id)
+        resumed = evaluate("sample", ["lead"], store=address)
+    assert (resumed.id, resumed.examples, resumed.finished) == (run.id, run.examples, True)
 
 
 def test_a_newer_schema_is_refused(address):

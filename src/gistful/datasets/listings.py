@@ -13,7 +13,7 @@ from gistful.errors import GistfulError
 from gistful.readers.tables import Row, Table, format_of
 from gistful.readers.tables.table import is_blank
 
-_BREAK = re.compile(r"\s*(?:<n>|<q>|</?[Sst]>)\s*")  # how the field keeps sentences on one line
+_BREAK = re.compile(r"<(?:n|q|/?[Sst])>")  # how the field keeps sentences on one line
 _NOT_OBJECTS = re.compile(r'\s*(?:"|\[\s*")')
 
 # Ways to tell that two files are about the same item, the strictest first.
@@ -168,7 +168,7 @@ def _read_plain(path: Path) -> Listing | None:
     text = read_text(path)
     if suffix is None:
         lines = text.removesuffix("\n").split("\n") if text else []
-        return Listing(path, [[_BREAK.sub("\n", line) if line.strip() else ""] for line in lines])
+        return Listing(path, [[_unfolded(line)] for line in lines])
     if not _NOT_OBJECTS.match(text):
         return None
     try:
@@ -182,6 +182,12 @@ def _read_plain(path: Path) -> Listing | None:
             f"Cannot read {path} as JSON texts, or lists of them: {error}."
         ) from error
     return Listing(path, texts)
+
+
+def _unfolded(line: str) -> str:
+    """The summary on a line, with a line break for each mark between its sentences."""
+    parts = _BREAK.split(line)
+    return line if len(parts) == 1 and line.strip() else "\n".join(map(str.strip, parts))
 
 
 def _text_column(table: Table, usual: Sequence[str], option: str) -> str:

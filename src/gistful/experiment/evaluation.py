@@ -1,32 +1,33 @@
 """Running several systems over a dataset."""
 
+import os
 import secrets
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from gistful.datasets import Columns, Example
 from gistful.errors import GistfulError
 from gistful.experiment.analysis import find_baseline
 from gistful.experiment.contenders import Contender, Method, Supplied, UpperBound
-from gistful.experiment.measures import Output, measure
+from gistful.experiment.recorder import recording
 from gistful.experiment.rows import gather, system_names, unused_name
-from gistful.experiment.run import Result, Run, System
-from gistful.metrics.settings import configure
+from gistful.experiment.run import Run, System
+from gistful.experiment.runner import complete
+from gistful.metrics.settings import Settings, configure
 from gistful.progress import Progress, silent
 from gistful.summarizer import METHODS, Summarizer
 
+if TYPE_CHECKING:
+    from gistful.experiment.store import Store
+
 DEFAULT_METHODS = ("lead", "textrank", "extractive", "oracle")
 
-_SECONDS_BETWEEN_SAVES = 0.1
-_ROWS_BETWEEN_SAVES = 1000
 _HEADLINE_PRESETS = ("duc2004-task1", "gigaword")
-_LENGTHS = ("words", "sentences", "characters", "ratio", "language")
+_ORACLE_OPTIONS = ("words", "sentences", "characters", "ratio", "language")
 
 
 def evaluate(
@@ -66,35 +67,21 @@ def evaluate(
     supplied = system_names(examples)
     if not (methods or models or supplied):
         if not any(example.documents for example in examples):
-            raise GistfulError(f"{data} has no documents. Use --document-column, or --outputs.")
+            raise GistfulError(
+                f"{data} has no documents to summarize. Name them with --document-column, "
+                "or give summaries with --output-column or --outputs."
+            )
         methods = DEFAULT_METHODS
     if not any(example.references for example in examples):
         raise GistfulError(f"{data} has no references. Name their column with --reference-column.")
-
-    scoring = dict(scoring or {})
-    if scoring.get("preset") in (None, "default") and scoring.get("flags") is None:
-        scoring.setdefault("language", options.get("language"))
-    settings = configure(**scoring)
-    may_split = scoring.get("split") is None and scoring.get("preset") not in _HEADLINE_PRESETS
-    if may_split:
-        references = [text for example in examples for text in example.references]
-        settings = replace(settings, split=_is_running_text(references))
+    settings, may_split = _scoring(dict(scoring or {}), options.get("language"), examples)
 
     with ExitStack() as stack:
-        stored = None
-        if store is not False:
-            from gistful.experiment.recorder import Store, recording
-
-            stored = stack.enter_context(Store(store))
-
-        contenders: list[Contender] = []
-        for name, method, model in _named(methods, models, supplied):
-            if method == "oracle" and not model:
-                contenders.append(UpperBound({key: options.get(key) for key in _LENGTHS}, settings))
-                continue
-            own = options if model else options | {"endpoint": None}
-            summarizer = Summarizer(method=method, model=model, progress=progress, **own)
-            contenders.append(Method(name, summarizer, notify))
+        stored = None if store is False else _open_store(store, stack, notify)
+        contenders = [
+            _contender(name, method, model, options, settings, progress, notify)
+            for name, method, model in _named(methods, models, supplied)
+        ]
         for name in supplied:
             texts = [example.outputs.get(name, "") for example in examples]
             split = may_split and _is_running_text(texts)
@@ -107,13 +94,58 @@ def evaluate(
         if stored:
             new_id, states = run.id, [contender.state for contender in contenders]
             run = stack.enter_context(recording(stored, run, states, resume))
-            notify(
-                f"{'Saving' if run.id == new_id else 'Resuming'} run {run.id} in {stored.address}"
-            )
-        for number, (contender, system) in enumerate(zip(contenders, run.systems, strict=True)):
-            save = partial(stored.add_results, run.id, number) if stored else lambda results: None
-            _complete(run, system, contender, save, progress)
+            verb = "Saving" if run.id == new_id else "Resuming"
+            notify(f"{verb} run {run.id} in {stored.address}")
+        try:
+            for number, contender in enumerate(contenders):
+                save = partial(stored.add_results, run.id, number) if stored else lambda _: None
+                complete(run, run.systems[number], contender, save, progress)
+        except KeyboardInterrupt:
+            if stored:
+                notify("The rows so far are saved. Run the same command again to go on.")
+            raise
     return run
+
+
+def _scoring(
+    keywords: dict[str, Any], language: str | None, examples: Sequence[Example]
+) -> tuple[Settings, bool]:
+    """How to score, and whether it is left to us to split running text into sentences."""
+    if keywords.get("preset") in (None, "default") and keywords.get("flags") is None:
+        keywords.setdefault("language", language)
+    may_split = keywords.get("split") is None and keywords.get("preset") not in _HEADLINE_PRESETS
+    if may_split:
+        keywords["split"] = _is_running_text([text for row in examples for text in row.references])
+    return configure(**keywords), may_split
+
+
+def _open_store(
+    address: str | Path | None, stack: ExitStack, notify: Callable[[str], None]
+) -> "Store | None":
+    """The store. An install without its extra can still evaluate, if no store was asked for."""
+    try:
+        from gistful.experiment.store import Store
+    except GistfulError as error:
+        if address or os.environ.get("GISTFUL_STORE"):
+            raise
+        notify(f"This run is not stored, and cannot be resumed. {error}")
+        return None
+    return stack.enter_context(Store(address))
+
+
+def _contender(
+    name: str,
+    method: str,
+    model: str | None,
+    options: dict[str, Any],
+    settings: Settings,
+    progress: Progress,
+    notify: Callable[[str], None],
+) -> Contender:
+    if method == "oracle" and not model:
+        return UpperBound({key: options.get(key) for key in _ORACLE_OPTIONS}, settings)
+    own = options if model else options | {"endpoint": None}
+    return Method(name, Summarizer(method, model=model, progress=progress, **own), notify)
 
 
 def _named(
@@ -136,58 +168,3 @@ def _named(
 def _is_running_text(texts: Sequence[str]) -> bool:
     """Whether the texts lack the line breaks by which ROUGE-L tells sentences apart."""
     return not any("\n" in text.strip() for text in texts)
-
-
-def _complete(
-    run: Run,
-    system: System,
-    contender: Contender,
-    save: Callable[[dict[int, Result]], None],
-    progress: Progress,
-) -> None:
-    """Fill in the rows that a system has no result for, saving them as they come."""
-    ready: dict[int, Result] = {}
-    unscored: dict[int, tuple[Example, Output, float | None]] = {}
-
-    def flush() -> None:
-        if unscored:
-            examples, outputs, seconds = zip(*unscored.values(), strict=True)
-            ready.update(
-                zip(unscored, measure(examples, outputs, seconds, run.settings), strict=True)
-            )
-        save(ready)
-        system.results.update(ready)
-        ready.clear()
-        unscored.clear()
-        progress(f"Evaluating {system.name}", len(system.results), len(run.examples))
-
-    wanted = []
-    for row, example in enumerate(run.examples):
-        if row in system.results:
-            continue
-        if (
-            error := contender.refusal(example)
-            if example.references
-            else "The row has no reference."
-        ):
-            ready[row] = Result(error=error)
-        else:
-            wanted.append(row)
-    flush()
-
-    saved = started = time.perf_counter()
-    try:
-        outputs = contender.write([run.examples[row] for row in wanted])
-        for row, output in zip(wanted, outputs, strict=True):
-            now = time.perf_counter()
-            seconds = now - started if contender.timed else None
-            if isinstance(output, GistfulError):
-                ready[row] = Result(error=str(output), seconds=seconds)
-            else:
-                unscored[row] = run.examples[row], output, seconds
-            if now - saved > _SECONDS_BETWEEN_SAVES or len(unscored) >= _ROWS_BETWEEN_SAVES:
-                flush()
-                saved = time.perf_counter()
-            started = time.perf_counter()
-    finally:
-        flush()

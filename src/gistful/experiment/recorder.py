@@ -4,19 +4,23 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
 from gistful.experiment.run import Run
-from gistful.experiment.store import Store
 from gistful.version import __version__
+
+if TYPE_CHECKING:
+    from gistful.experiment.store import Store
 
 
 @contextmanager
-def recording(store: Store, run: Run, state: object, resume: bool) -> Iterator[Run]:
+def recording(store: "Store", run: Run, state: object, resume: bool) -> Iterator[Run]:
     """Save a new run, or else give back the same evaluation as far as it had come.
 
     A run that another process on this machine is still writing is left to that process.
@@ -26,25 +30,30 @@ def recording(store: Store, run: Run, state: object, resume: bool) -> Iterator[R
     with ExitStack() as stack:
         for listing in earlier:
             if not listing.finished and _claim(listing.id, stack):
+                store.save(replace(run, id=listing.id), fingerprint)
                 store.forget_failures(listing.id)
-                run = replace(store.load(listing.id), examples=run.examples)
-                break
-        else:
-            _claim(run.id, stack)
+                yield store.load(listing.id)
+                return
+        _claim(run.id, stack)
         store.save(run, fingerprint)
         yield run
 
 
 def _claim(run_id: str, stack: ExitStack) -> bool:
     """Take a run's lock, which the system frees if this process is killed."""
-    path = Path(
-        tempfile.gettempdir(),
-        f"gistful-run-{hashlib.sha256(run_id.encode()).hexdigest()[:16]}.lock",
-    )
+    path = Path(tempfile.gettempdir(), f"gistful-run-{quote(run_id, safe='')}.lock")
+    lock = FileLock(path)
     try:
-        stack.enter_context(FileLock(path, timeout=0))
+        lock.acquire(timeout=0)
     except (Timeout, PermissionError):
         return False
+
+    @stack.callback
+    def release() -> None:
+        lock.release()
+        with suppress(OSError):
+            path.unlink()
+
     return True
 
 

@@ -83,6 +83,11 @@ def _join(
                 f"No id in {outputs.path} (such as {names[0]}) is in {data} (such as {ids[0]}). "
                 "Use the same ids, or put one summary on each line of a text file."
             )
+        if "0" in names and ids == [str(row + 1) for row in range(len(ids))]:
+            raise GistfulError(
+                f"The ids in {outputs.path} count from 0, and the rows of {data} from 1. "
+                "Give both the same id column."
+            )
         return list(map(dict(zip(names, texts, strict=True)).get, ids))
     if outputs.used != limit:  # which would be just the rows that were asked for
         align(Listing(outputs.path, outputs.texts), Listing(data, [["row"]] * len(ids)))

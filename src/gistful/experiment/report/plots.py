@@ -1,6 +1,7 @@
 """The report's plots, as SVG that takes its text colour from the page."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Callable, Sequence
@@ -78,8 +79,8 @@ class Figure:
 
 def rouge(analysis: Analysis) -> Figure:
     metrics, standings = analysis.run.settings.metrics, analysis.standings
-    columns = min(len(metrics), _PANELS)
-    rows = -(-len(metrics) // columns)
+    rows = math.ceil(len(metrics) / _PANELS)
+    columns = math.ceil(len(metrics) / rows)
 
     def paint(figure: matplotlib.figure.Figure) -> None:
         for panel, metric in enumerate(metrics):

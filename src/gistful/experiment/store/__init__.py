@@ -2,8 +2,7 @@
 
 from gistful.errors import needs_extra
 
-with needs_extra("experiment", "Storing runs (--no-store does without)"):
-    from gistful.experiment.store.address import default_path
+with needs_extra("experiment", "Storing runs"):
     from gistful.experiment.store.runs import Listing, Store
 
-__all__ = ["Listing", "Store", "default_path"]
+__all__ = ["Listing", "Store"]

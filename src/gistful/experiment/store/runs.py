@@ -146,6 +146,9 @@ def _load(connection: Connection, run_id: str) -> Run:
         result = Result(row.text, row.error, row.seconds, row.scores, row.measures)
         loaded[row.system].results[row.example] = result
     in_order = select(examples).where(examples.c.run == run_id).order_by(examples.c.example)
+    rows = connection.execute(in_order).all()
+    if len(rows) < run.row_count:
+        raise GistfulError(f"Run {run_id} has not saved its rows yet. Resume it, or delete it.")
     return Run(
         run_id,
         run.created.replace(tzinfo=UTC),
@@ -153,7 +156,7 @@ def _load(connection: Connection, run_id: str) -> Run:
         Settings(**run.settings | {"metrics": tuple(run.settings["metrics"])}),
         [
             Example(row.id, tuple(row.documents), tuple(row.reference_texts), row.query)
-            for row in connection.execute(in_order)
+            for row in rows
         ],
         loaded,
     )
