@@ -31,6 +31,11 @@ def scores_table(analysis: Analysis) -> Grid:
             for system in run.systems
             if system.settings.get("fell_back")
         ),
+        *(
+            f"{system.name} was running text, and has been split into sentences for ROUGE-L."
+            for system in run.systems
+            if system.settings.get("split") and not run.settings.split
+        ),
         *(note for standing in analysis.standings for note in _failures(analysis, standing)),
         run.settings.signature,
     ]

@@ -33,7 +33,7 @@ class Copying:
 def copying(summaries: Sequence[str], sources: Sequence[str]) -> list[Copying]:
     """Measure each summary against its own source."""
     texts = list(chain.from_iterable(zip(sources, summaries, strict=True)))
-    found = []
+    found: list[Copying] = []
     for chunk in chunks(texts):
         tokens = tokenize(chunk, _UNSTEMMED)
         for first, last in tokens.batches_of_pairs():

@@ -33,12 +33,13 @@ def pair_hits(overlap: Overlap, gap: int | None) -> np.ndarray:
         window = positions.searchsorted(earliest)
         rank, slot, size = rank_of_word[word], (text & 1) * len(words) + word, sizes[text >> 1]
         # Once half of the positions belong to finished pairs, those are dropped.
-        for first in range(done, done := int(np.median(size))):
+        median = int(np.median(size))
+        for first in range(done, median):
             is_first = rank == first
             seen = is_first.cumsum() - is_first
             counts = np.bincount(slot, seen - seen.take(window), 2 * len(words))
             hits += np.minimum(counts[: len(words)], counts[len(words) :])
-        positions = positions[size > done]
+        positions, done = positions[size > median], median
     return overlap.total(words, hits)
 
 
