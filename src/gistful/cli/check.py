@@ -29,8 +29,8 @@ def command(
     input. Each sentence gets a support from 0 to 1, where under 0.5 means unsupported, and is
     shown with the passages closest to it. The check compares wording: read what it flags.
     """
-    from gistful import check
     from gistful.readers import expand, read, read_stream
+    from gistful.summarizer import check
 
     if (*sources, summary).count("-") > 1:
         raise click.UsageError("Only one input can be standard input.")

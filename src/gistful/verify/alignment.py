@@ -76,12 +76,12 @@ def _best_path(terms: list[Term], passages: Passages) -> list[int | None]:
     beam: list[tuple[float, int, _Path]] = [(0.0, -1, None)]
     for number, term in enumerate(terms):
         gain = 3.0 if term.kind in CONTENT else 1.5 if term.kind in ("negation", "speech") else 0.9
-        extended = []
+        extended: list[tuple[float, int, _Path]] = []
         for place in passages.places.get(term.key, ())[:_MOST_MATCHES]:
             best, before = -1e9, None
             for score, last, path in beam:
-                if last < 0:
-                    pass
+                if path is None:
+                    pass  # the first match is free, wherever it is
                 elif sentence[last] != sentence[place]:
                     distance = sentence[place] - sentence[last]
                     score -= 2.0 if distance == 1 else 2.4 - 0.3 / abs(distance)
@@ -89,7 +89,7 @@ def _best_path(terms: list[Term], passages: Passages) -> list[int | None]:
                     score -= 1.6 if place < last else 3.0
                 elif place > last + 1:
                     score -= min(0.5 + 0.04 * (place - last), 1.4)
-                elif path and path[0] != number - 1:
+                elif path[0] != number - 1:
                     score -= 0.2
                 if score > best:
                     best, before = score, path

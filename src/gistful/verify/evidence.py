@@ -3,13 +3,13 @@
 from collections import Counter
 
 from gistful.verify.alignment import Alignment
-from gistful.verify.terms import CONTENT
+from gistful.verify.terms import CONTENT, Kind
 
 _MOST = 4
 
 
 def evidence(alignment: Alignment) -> tuple[int, ...]:
-    """The closest sentence, then each that adds a phrase, a number, or the name behind a pronoun."""
+    """The closest sentence, then each that adds a phrase, a number or a pronoun's name."""
     passages = alignment.passages
     wanted = {term.key: term for term in alignment.terms if term.kind in CONTENT}
     wanted = wanted or {term.key: term for term in alignment.terms}
@@ -18,20 +18,24 @@ def evidence(alignment: Alignment) -> tuple[int, ...]:
     chosen: list[int] = []
 
     def worth(number: int) -> float:
-        added = [wanted[key] for key in wanted.keys() & keys[number]]
-        if chosen and all(term.kind == "name" for term in added):
-            if not any(0 < other - number <= 2 for other in chosen) and aligned[number] < 3:
-                return 0
-        elif chosen and len(added) == 1 and added[0].kind == "word":
-            if aligned[number] < 3:
-                return 0
-        elif chosen and len(added) == 2 and all(term.kind == "word" for term in added):
-            if aligned[number] < 2 and all(abs(other - number) > 1 for other in chosen):
-                return 0
-        return len(added) and len(added) + 0.5 * aligned[number] - 1e-3 * len(keys[number])
+        added = [wanted[key].kind for key in wanted.keys() & keys[number]]
+        if not added or (chosen and not _is_wanted(added, aligned[number], number, chosen)):
+            return 0
+        return len(added) + 0.5 * aligned[number] - 1e-3 * len(keys[number])
 
     while keys and len(chosen) < _MOST and worth(best := max(keys, key=worth)) > 0:
         chosen.append(best)
         for key in keys.pop(best):
             wanted.pop(key, None)
     return tuple(chosen)
+
+
+def _is_wanted(added: list[Kind], aligned: int, sentence: int, chosen: list[int]) -> bool:
+    """Whether a further sentence is more than a chance meeting of a word or two."""
+    if aligned >= 3:
+        return True
+    if set(added) == {"name"}:
+        return any(0 < other - sentence <= 2 for other in chosen)
+    if added == ["word", "word"]:
+        return aligned == 2 or any(abs(other - sentence) == 1 for other in chosen)
+    return added != ["word"]

@@ -8,7 +8,8 @@ import numpy as np
 from gistful.text import Source, stem, tokenize
 from gistful.text.lazy import lazy
 from gistful.verify import numbers
-from gistful.verify.terms import Term, plain, read_terms
+from gistful.verify.reading import read_terms
+from gistful.verify.terms import Term, plain
 
 _CANDIDATES = 7
 _WITH_CONTEXT = 3  # the best candidates bring the sentence before them, for its names

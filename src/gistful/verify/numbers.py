@@ -5,9 +5,9 @@ from functools import lru_cache
 
 # 0 to 20, then the tens to 90. A dash holds the place of a word that usually means something else.
 _COUNTING = {
-    "de": "null eins zwei/beide/beiden drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn "
-    "vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig "
-    "sechzig siebzig achtzig neunzig",
+    "de": "null eins zwei/beide/beiden drei vier fünf sechs sieben acht neun zehn elf zwölf "
+    "dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig "
+    "fünfzig sechzig siebzig achtzig neunzig",
     "en": "zero/nil one/first two/second/twice three/third/thirds four/fourth five/fifth/fifths "
     "six/sixth seven/seventh eight/eighth nine/ninth ten/tenth eleven/eleventh twelve/twelfth "
     "thirteen/thirteenth fourteen/fourteenth fifteen/fifteenth sixteen/sixteenth "

@@ -1,9 +1,10 @@
 """Looks through the whole source for the terms of a claim that its best passages lack."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Literal
 
 from gistful.text import tokenize
@@ -11,13 +12,18 @@ from gistful.text.words import is_unspaced
 from gistful.verify import numbers
 from gistful.verify.index import Index, readings
 from gistful.verify.lexicon import UNSEEN
-from gistful.verify.terms import Term, key_of, plain, read_terms, run_around
+from gistful.verify.reading import read_terms
+from gistful.verify.terms import Term, key_of, plain, run_around
 from gistful.verify.wordlists import SAME_NAMES, entries, lists_for
 
 _SAME_NAMES = entries(SAME_NAMES)
 _PEOPLE_ENDINGS = ("ian", "ians", "an", "ans", "n", "ns", "ese", "i", "is")
 _PLACE_ENDINGS = ("", "a", "e", "o", "y", "ia", "on")
-_IMPLIED = {2: ("both", "pair", "couple", "duo", "twin", "double"), 3: ("trio", "triple")}
+_PREFIXES = ("un", "non", "re", "pre", "mis", "anti")
+_IMPLIED: dict[float, tuple[str, ...]] = {
+    2: ("both", "pair", "couple", "duo", "twin", "double"),
+    3: ("trio", "triple"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +31,7 @@ class Origin:
     """Where a term comes from.
 
     `near`: the best passages. `elsewhere`: `sentence`, perhaps under another `key`. `rounded`: a
-    number there. `new`: nowhere, which a paraphrase may explain. `unknown`: nowhere, and nothing can.
+    number there. `new`: nowhere, as in a paraphrase. `unknown`: nowhere, and no paraphrase.
     """
 
     status: Literal["near", "elsewhere", "rounded", "new", "unknown"]
@@ -41,9 +47,7 @@ def trace(index: Index, claim: str, terms: list[Term], place: int) -> Origin:
     if term.kind == "number":
         return _trace_number(index, terms, place)
     if term.kind == "date":
-        dates = lists_for(index.language).dates
-        spellings = [form for form, date in dates.items() if date == term.key]
-        return _first_mention(index, spellings) or _UNKNOWN
+        return _trace_date(index, term)
     if term.kind not in ("word", "name"):
         return _NEW
     if is_unspaced(term.text):
@@ -72,9 +76,8 @@ def _trace_number(index: Index, terms: list[Term], place: int) -> Origin:
         spaced = r"\W{1,3}".join(map(re.escape, pieces))
         if origin := _at(index, rf"(?i)(?<!\w){spaced}(?!\d)"):
             return origin
-    if origin := _hyphenated(index, terms, place) or _first_mention(
-        index, _IMPLIED.get(term.value or 0, ())
-    ):
+    implied = _IMPLIED.get(term.value or 0, ())
+    if origin := _hyphenated(index, terms, place) or _first_mention(index, implied):
         return origin
     if term.value and not (1900 <= term.value <= 2100 and term.text.isdigit()):
         before = [one.text.lower() for one in terms[max(place - 2, 0) : place]]
@@ -85,42 +88,61 @@ def _trace_number(index: Index, terms: list[Term], place: int) -> Origin:
     return _UNKNOWN if term.certain else _NEW
 
 
+def _trace_date(index: Index, term: Term) -> Origin:
+    """The source's "may" and "march" count only where they are months."""
+    spellings = [form for form, date in lists_for(index.language).dates.items() if date == term.key]
+    for spelling in spellings:
+        for sentence in index.mentions(spelling).tolist():
+            if any(one.kind == "date" and one.key == term.key for one in index.terms(sentence)):
+                return Origin("elsewhere", sentence)
+    return _UNKNOWN
+
+
 def _trace_name(index: Index, claim: str, terms: list[Term], place: int) -> Origin | None:
-    """Find a name as initials, spelt out, abbreviated, inflected or as its people's."""
+    """Find a name under another, as initials, spelt out, abbreviated, inflected or a people's."""
     term = terms[place]
-    name = plain(term.text)
-    run = [terms[one].text for one in run_around(terms, place, across=("of", "and", "for"))]
-    words = [word for word in run if word.lower() not in ("of", "and", "for")]
-    initials = [
-        "".join(word[0] for word in words[first:last]).lower()
-        for first in range(len(words))
-        for last in range(first + 2, min(len(words), first + 5) + 1)
-        if term.text in words[first:last]
-    ]
+    name, initials = plain(term.text), _initials(terms, place)
     same = {_SAME_NAMES.get(one) for one in (name, *initials)}
     aliases = [alias for alias, entry in _SAME_NAMES.items() if entry in same]
-    if origin := _first_mention(index, [alias for alias in aliases if alias != "us"]):
+    vocabulary = index.source.tokens.vocabulary
+    others = (one for one in (*aliases, *_places_and_peoples(name)) if one != "us")
+    if origin := _first_mention(index, filter(vocabulary.__contains__, others)):
         return origin
-    short = [name] if len(name) <= 6 and (term.text.isupper() or "." in term.text) else []
-    for letters in (*short, *(alias for alias in aliases if len(alias) == 2)):
-        spelt_out = r"\w*\.?[ -]?(?:(?:of|and|for|the|on) )*".join(map(re.escape, letters.upper()))
-        if origin := _at(index, rf"\b{spelt_out}\w*|\b{_dotted(letters)}\b"):
-            return origin
-    for letters in initials:
-        if origin := _at(index, rf"\b(?:{re.escape(letters.upper())}|(?i:{_dotted(letters)}))\b"):
-            return origin
-    if claim[term.end : term.end + 1] == "." and term.end + 1 < len(claim) and len(name) > 2:
-        return _at(index, rf"\b{re.escape(term.text)}\w+")
-    if index.language != "en" and len(name) > 4:
-        root = re.escape(term.text[: max(4, len(name) - 2)])
-        return _at(index, rf"\b{root}\w{{0,4}}\b")
-    abbreviations = [
-        name[:size] for size in range(3, 6) if name[:size] in index.source.tokens.vocabulary
+
+    acronyms = [alias for alias in aliases if len(alias) == 2]
+    if len(name) <= 6 and (term.text.isupper() or "." in term.text):
+        acronyms.insert(0, name)
+    patterns = [rf"\b{_spelt_out(one)}|\b{_dotted(one)}\b" for one in acronyms]
+    patterns += [
+        rf"\b(?:{re.escape(one.upper())}|(?i:{_dotted(one)}))\b"
+        for one in initials
+        if one in vocabulary or vocabulary.keys() >= set(one)
     ]
-    for abbreviation in abbreviations:
-        if origin := _at(index, rf"\b{re.escape(abbreviation.title())}(?=\.,? [a-z]|\.,)"):
-            return origin
-    return _first_mention(index, list(_places_and_peoples(name)), exact=True)
+    if claim[term.end : term.end + 2] in (". ", ".,") and len(name) > 2:  # Calif.
+        patterns.append(rf"\b{re.escape(term.text)}\w+")
+    short = [name[:size].title() for size in range(3, 6) if name[:size] in vocabulary]
+    patterns += [rf"\b{re.escape(one)}(?=\.,? [a-z]|\.,)" for one in short]
+    if index.language != "en" and len(name) > 4:  # with another ending
+        patterns.append(rf"\b{re.escape(term.text[: max(4, len(name) - 2)])}\w{{0,4}}\b")
+    return next(filter(None, (_at(index, pattern) for pattern in patterns)), None)
+
+
+def _initials(terms: list[Term], place: int) -> list[str]:
+    """Those of each stretch of two to five words of a name that takes in this term."""
+    run = run_around(terms, place, across=("of", "and", "for"))
+    words = [one for one in run if terms[one].kind == "name" and abs(one - place) < 8]
+    stretches = (words[first : first + size] for first in range(len(words)) for size in range(2, 6))
+    initials = (
+        "".join(terms[one].text[0] for one in stretch).lower()
+        for stretch in stretches
+        if place in stretch and len(stretch) > 1
+    )
+    return list(dict.fromkeys(initials))
+
+
+def _spelt_out(letters: str) -> str:
+    rest_of_word = r"\w*\.?[ -]?(?:(?:of|and|for|the|on) )*"
+    return rest_of_word.join(map(re.escape, letters.upper())) + r"\w*"
 
 
 def _places_and_peoples(name: str) -> Iterator[str]:
@@ -133,14 +155,11 @@ def _places_and_peoples(name: str) -> Iterator[str]:
 
 def _hyphenated(index: Index, terms: list[Term], place: int) -> Origin | None:
     """Find a word that only one of the two texts writes with a hyphen: G20, co-operate."""
-    vocabulary = index.source.tokens.vocabulary
-    for first, second in zip(
-        terms[max(place - 1, 0) : place + 1], terms[max(place, 1) : place + 2], strict=False
-    ):
+    for first, second in pairwise(terms[max(place - 1, 0) : place + 2]):
         joined = (first.text + second.text).lower()
-        if second.start - first.end <= 1 and first.text and second.text and joined in vocabulary:
-            if "-" in (first.pause, second.pause) or second.start > first.end:
-                return _first_mention(index, [joined])
+        is_split = first.text and second.text and second.start == first.end + 1
+        if is_split and joined in index.source.tokens.vocabulary:
+            return _first_mention(index, [joined])
     return _in_two(index, terms[place].text.lower(), "(?:-| - |['’&/])")
 
 
@@ -160,28 +179,18 @@ def _is_garbled(index: Index, word: str) -> bool:
         return False
     if _in_two(index, word, r"[,.]? "):
         return True
-    if index.language != "en":  # elsewhere we cannot tell a misspelling from an inflection
+    vocabulary = index.source.tokens.vocabulary
+    is_derived = any(word.removeprefix(prefix) in vocabulary for prefix in _PREFIXES)
+    if is_derived or index.language != "en":  # elsewhere, an inflection would look the same
         return False
-    alike = [
-        one
-        for one in index.source.tokens.vocabulary
-        if one[:2] == word[:2] or one[-3:] == word[-3:]
-    ]
-    if word.startswith(("un", "non", "re", "pre")) and any(
-        word.endswith(one) and len(word) - len(one) <= 3 for one in alike
-    ):
-        return False
+    alike = [one for one in vocabulary if one[:2] == word[:2] or one[-3:] == word[-3:]]
     cut_short = any(one.startswith(word) and len(one) > len(word) + 2 for one in alike)
     return cut_short or bool(get_close_matches(word, alike, n=1, cutoff=0.82))
 
 
-def _first_mention(
-    index: Index, words: "list[str] | tuple[str, ...]", exact: bool = False
-) -> Origin | None:
+def _first_mention(index: Index, words: Iterable[str]) -> Origin | None:
     for word in words:
-        if (not exact or word in index.source.tokens.vocabulary) and len(
-            found := index.mentions(word)
-        ):
+        if len(found := index.mentions(word)):
             return Origin("elsewhere", int(found[0]), key_of(word, index.language))
     return None
 
@@ -190,11 +199,9 @@ def _at(index: Index, pattern: str) -> Origin | None:
     found = index.find(pattern)
     if found is None:
         return None
-    return Origin(
-        "elsewhere",
-        found[0],
-        next((term.key for term in read_terms(found[1], index.language)), None),
-    )
+    sentence, text = found
+    keys = (term.key for term in read_terms(text, index.language))
+    return Origin("elsewhere", sentence, next(keys, None))
 
 
 def _dotted(letters: str) -> str:

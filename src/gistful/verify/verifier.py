@@ -7,10 +7,11 @@ from gistful.text import Source
 from gistful.verify import model
 from gistful.verify.alignment import Alignment, align
 from gistful.verify.evidence import evidence
-from gistful.verify.features import describe
+from gistful.verify.facts import describe
 from gistful.verify.index import Index
 from gistful.verify.overlap import overlap
-from gistful.verify.terms import Term, read_terms
+from gistful.verify.reading import read_terms
+from gistful.verify.terms import Term
 
 _MOST_TERMS = 120  # a longer claim is checked in pieces, so that the work grows only as it does
 _BEST_REWORDING = 0.999  # only the source's own words score 1

@@ -1,6 +1,6 @@
 """The few words that the check must know by meaning. A language without a list goes without.
 
-Lists are written as words between spaces; `a/b/c` are spellings of one entry, filed under the first.
+A list is words between spaces; `a/b/c` are spellings of one entry, filed under the first.
 """
 
 from dataclasses import dataclass
@@ -116,13 +116,12 @@ _ENGLISH_FORMS = """
     programme/program/programs/programmes television/tv saint/st mount/mt
 """
 
-TITLES = frozenset(
-    """
+_TITLES = """
     mr mrs ms miss dr prof professor sir dame lord lady rev sen senator rep gov governor gen lt col
     sgt capt jr sr president minister prime chancellor mayor judge chief secretary ceo inc ltd corp
     herr frau m mme sra
-    """.split()
-)
+"""
+TITLES = frozenset(_TITLES.split())
 
 DENIALS = """
     without fail deny refuse reject unable unlikely lack nobody hardly barely rarely yet instead
@@ -131,19 +130,23 @@ DENIALS = """
 """English words that negate what follows them, as a negation may be paraphrased."""
 
 OPPOSITES = """
-    rise,increase,grow,raise,gain,climb,jump,soar,surge,up,boost:fall,decrease,drop,decline,cut,reduce,shrink,down,lower,plunge
-    more,over,above,most,least:less,fewer,under,below,least,most before:after win,victory,beat:lose,defeat,loss
-    high,higher,highest:low,lower,lowest large,larger,largest,big,bigger,biggest:small,smaller,smallest
+    rise,increase,grow,raise,gain,climb,jump,soar,surge,up,boost:fall,decrease,drop,decline,cut
+    rise,increase,grow,raise,gain,climb,jump,soar,surge,up,boost:reduce,shrink,down,lower,plunge
+    more,over,above,most,least:less,fewer,under,below,least,most before:after
+    win,victory,beat:lose,defeat,loss high,higher,highest:low,lower,lowest
+    large,larger,largest,big,bigger,biggest:small,smaller,smallest
     good,better,best,improve:bad,worse,worst,worsen long,longer,longest:short,shorter,shortest
     old,older,oldest:young,younger,youngest,new early,earlier:late,later first,next:last
     approve,accept,back,support,agree,allow,pass,welcome:reject,oppose,refuse,ban,block,condemn,disagree
-    admit,confirm:deny guilty,convict:innocent,acquit,clear buy:sell open,begin,start:close,end,stop,finish
-    succeed,success:fail,failure alive,survive:die,kill profit:loss hire:fire,sack arrive,join,enter:leave
-    north,northern:south,southern east,eastern:west,western positive:negative strong,stronger:weak,weaker
-    fast,faster:slow,slower safe:dangerous true:false for:against with:without inside:outside
-    include:exclude import:export arrest:release man,boy,male:woman,girl,female father:mother
-    son:daughter husband:wife brother:sister spring,summer:autumn,winter morning:evening,night,afternoon
-    yesterday:today,tomorrow today:tomorrow all,many:few majority:minority love,praise:hate,criticise,criticize
+    admit,confirm:deny guilty,convict:innocent,acquit,clear buy:sell
+    open,begin,start:close,end,stop,finish succeed,success:fail,failure alive,survive:die,kill
+    profit:loss hire:fire,sack arrive,join,enter:leave north,northern:south,southern
+    east,eastern:west,western positive:negative strong,stronger:weak,weaker fast,faster:slow,slower
+    safe:dangerous true:false for:against with:without inside:outside include:exclude import:export
+    arrest:release man,boy,male:woman,girl,female father:mother son:daughter husband:wife
+    brother:sister spring,summer:autumn,winter morning:evening,night,afternoon
+    yesterday:today,tomorrow today:tomorrow all,many:few majority:minority
+    love,praise:hate,criticise,criticize
 """
 """English words, as `these,words:oppose,those`."""
 

@@ -29,7 +29,7 @@ def measure_fit(alignment: Alignment) -> Fit:
     same = np.zeros((len(terms), len(passages.terms)), dtype=bool)
     for number, term in enumerate(terms):
         same[number, passages.places.get(term.key, [])] = True
-    matched = same.any(axis=0).nonzero()[0]
+    matched = np.flatnonzero(same.any(axis=0))
     weights = np.array([1.0 if term.kind in CONTENT else 0.3 for term in terms], dtype=np.float32)
     shared = same[:, matched] * weights[:, None]
 
