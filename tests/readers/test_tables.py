@@ -88,6 +88,21 @@ def test_one_column_keeps_its_commas(tmp_path, expect):
     assert values(path, expect=expect) == [{"text": text} for text in texts]
 
 
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("Exported by,Sales\nid,text\n1,It boils very fast.\n", ("id", "text")),
+        ("Shop,Q1,,\nno,said,a,b\n1,It boils very fast.,,\n", ("no", "said", "a", "b")),
+        ("Reviews\ntext\nIt boils very fast.\n", ("text",)),
+        ("stars,said\nn/a,Great\n5,It boils very fast.\n", ("stars", "said")),
+        ("text\nGood; cheap; fast\nBad; dear; slow\n", ("text",)),
+        ("id,2023,2024\n1,4,5\n", ("id", "2023", "2024")),
+    ],
+)
+def test_headers_that_are_hard_to_tell(tmp_path, text, header):
+    assert open_table(typed(tmp_path, text)).header == header
+
+
 def test_blank_and_repeated_names(tmp_path):
     table = open_table(typed(tmp_path, ",note,note\n0,a,b\n1,c,d\n"))
     assert table.header == ("", "note", "note")
@@ -192,6 +207,7 @@ def test_a_workbook_that_unpacks_hugely_is_refused(tmp_path):
     [
         ("t.csv", b"", "is empty"),
         ("t.csv", b"1,The kettle boils very fast.\n2,The lamp is far too dim.\n", "no header"),
+        ("t.csv", b"1,good\n2,bad\n", "no header"),
         ("t.csv.gz", gzip.compress(b"id,text\n1,a\n")[:-9], "cut short"),
         ("t.jsonl", b"id,text\n", "Line 1 is not JSON"),
         ("t.parquet", b"PAR1 and no more", "not Parquet"),

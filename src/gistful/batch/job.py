@@ -157,17 +157,26 @@ def _result(finished: Sheet, journal: Journal, resumed: int, options: dict[str, 
     notices = list(rows.table.notices)
     if options["method"] == "auto" and method == "extractive":
         notices.append("The default model could not be had, so every summary is extractive.")
-    for notice, count, first in journal.notices()[:_MOST_NOTICES]:
+    distinct = journal.notices()
+    for notice, count, first in distinct[:_MOST_NOTICES]:
         others = f" and {count - 1:,} more" if count > 1 else ""
-        notices.append(f"{rows.unit.capitalize()} {first + 1:,}{others}: {notice}")
+        notices.append(f"{_label(rows, first)}{others}: {notice}")
+    if len(distinct) > _MOST_NOTICES:
+        notices.append("There were other notices. --details keeps each summary's in the output.")
     failed, first_failure = journal.failures()
     if first_failure:
         number, error = first_failure
-        notices.append(f"First to fail was {rows.unit} {number + 1:,}: {error}")
+        notices.append(f"{rows.unit.capitalize()} {number + 1:,} was the first to fail: {error}")
     error_column = finished.added_columns[1]
     return Result(
         finished.output, rows.count, rows.unit, failed, resumed, method, error_column, (*notices,)
     )
+
+
+def _label(rows: Input, number: int) -> str:
+    if rows.unit == "file":
+        return str(next(islice(rows.table, number, None)).values["file"])
+    return f"{rows.unit.capitalize()} {number + 1:,}"
 
 
 def _some(count: int, unit: str) -> str:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gistful.document import MAX_CHARACTERS
-from gistful.readers.tables.grid import (
-    HEAD_ROWS,
+from gistful.readers.tables.grid import HEAD_ROWS, grid_table
+from gistful.readers.tables.header import (
+    USUAL_NAMES,
     Record,
     filled,
     find_header,
-    grid_table,
     is_prose,
     names_any,
 )
@@ -69,7 +69,7 @@ def _first_lines(lines: Lines) -> list[str]:
 
 def _fit(head: Sequence[Record], expect: Sequence[str]) -> float:
     """How well a separator explains the first records: 0 if they have just one column."""
-    if not head:
+    if not head or (len(head[0].cells) == 1 and names_any(head[0], USUAL_NAMES)):
         return 0
     index = find_header(head, expect)
     header, body = head[index], head[index + 1 :]

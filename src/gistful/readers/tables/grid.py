@@ -1,83 +1,14 @@
-"""From a grid of cells to named columns: past titles, notes and blank rows."""
+"""From a grid of cells to rows with named columns."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from statistics import median_high
-from typing import Any, NamedTuple
 
 from gistful.errors import GistfulError
-from gistful.readers.tables.table import Row, Table, is_blank, loosely
+from gistful.readers.tables.header import Record, find_header, holds_data, names_any
+from gistful.readers.tables.table import Row, Table, is_blank
 
 HEAD_ROWS = 200
 """How many rows are looked at to tell a table's layout."""
-
-_MOST_ROWS_ABOVE = 30
-_NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/T-]*")
-
-
-class Record(NamedTuple):
-    """A row of cells, not all of them blank."""
-
-    line: int
-    cells: Sequence[Any]
-    problem: str | None = None
-
-
-def filled(record: Record) -> int:
-    return sum(not is_blank(cell) for cell in record.cells)
-
-
-def is_prose(cell: object) -> bool:
-    text = str(cell).strip()
-    return len(text) > 300 or (text.endswith((".", "!")) and text.count(" ") >= 3) or "。" in text
-
-
-def names_any(record: Record, expect: Sequence[str]) -> bool:
-    names = {loosely(cell) for cell in record.cells if isinstance(cell, str) and len(cell) < 1000}
-    return not names.isdisjoint(map(loosely, expect))
-
-
-def _holds_labels(record: Record) -> bool:
-    return all(
-        isinstance(cell, str) and not is_prose(cell) and not _NUMBER_OR_DATE.fullmatch(cell.strip())
-        for cell in record.cells
-        if not is_blank(cell)
-    )
-
-
-def find_header(head: Sequence[Record], expect: Sequence[str]) -> int:
-    """Which of a table's first records names its columns."""
-    usual = median_high(map(filled, head[len(head) // 2 :]))
-    usual = min(usual, max(map(filled, head[:_MOST_ROWS_ABOVE])))
-    top = head[:_MOST_ROWS_ABOVE]
-
-    def is_wide(record: Record) -> bool:
-        # pandas and R leave the first column without a name.
-        return 2 * (filled(record) + is_blank(record.cells[0])) > usual
-
-    if usual > 1:
-        for index, record in enumerate(top):
-            if is_wide(record) and names_any(record, expect) and _holds_labels(record):
-                return index
-
-    first_full = next(index for index, record in enumerate(top) if filled(record) >= usual)
-    after_gaps = [
-        index
-        for index in range(first_full + 1, len(top) - 1)
-        if top[index].line > top[index - 1].line + 1
-    ]
-    if usual == 1:  # a title is as wide as the header, so only a name or a gap tells them apart
-        named = [index for index, record in enumerate(top[:5]) if names_any(record, expect)]
-        titled = after_gaps == [1] and _holds_labels(top[1]) and not _holds_labels(top[2])
-        return named[0] if named else int(titled)
-    # A header names every column; else it has blanks; else notes as wide as the table precede it.
-    for index in (first_full, *reversed(range(first_full)), *after_gaps[:1]):
-        if is_wide(top[index]) and _holds_labels(top[index]):
-            return index
-    above = top[first_full - 1]
-    is_ragged = above.line + 1 == top[first_full].line and filled(above) > 1  # unquoted commas
-    return first_full - 1 if is_ragged and _holds_labels(above) else first_full
 
 
 def grid_table(
@@ -94,10 +25,10 @@ def grid_table(
         raise GistfulError(f"{path} is empty.")
     index = find_header(head, expect)
     top = head[index]
-    if any(map(is_prose, top.cells)) and not names_any(top, expect):
+    if holds_data(top) and not names_any(top, expect):
         raise GistfulError(
-            f"{path} has no header: line {top.line} holds text where the columns' names should "
-            "be. Add a first row that names them."
+            f"{path} has no header: line {top.line} holds data where the columns' names should "
+            "be. Add a row that names them or, if those are names, say which is the text's."
         )
     width = len(top.cells)
     while width > 1 and all(_lacks(record, width - 1) for record in head[index:]):

@@ -12,7 +12,8 @@ from typing import Any
 import openpyxl
 
 from gistful.errors import GistfulError
-from gistful.readers.tables.grid import HEAD_ROWS, Record, filled, grid_table, names_any
+from gistful.readers.tables.grid import HEAD_ROWS, grid_table
+from gistful.readers.tables.header import Record, filled, names_any
 from gistful.readers.tables.table import Table, is_blank
 
 _MOST_UNPACKED = 2_000_000_000
