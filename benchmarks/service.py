@@ -32,6 +32,10 @@ class Served(NamedTuple):
     def connect(self) -> closing[HTTPConnection]:
         return closing(HTTPConnection("127.0.0.1", self.port))
 
+    def ask(self, text: str, method: str) -> dict[str, Any] | None:
+        with self.connect() as connection:
+            return post(connection, text, method)
+
 
 @contextmanager
 def serving() -> Iterator[Served]:
@@ -82,16 +86,12 @@ def throughput(server: Served, articles: list[str]) -> None:
     expected: list[dict[str, Any]] = []
     answers: list[dict[str, Any] | None] = []
 
-    def ask(text: str) -> dict[str, Any] | None:
-        with server.connect() as connection:
-            return post(connection, text, "abstractive")
-
     def in_bulk(texts: list[str]) -> None:
         expected[:] = (summary.to_dict() for summary in summarizer.each(texts))
 
     def from_clients(texts: list[str]) -> None:
         with ThreadPoolExecutor(_REWRITING_CLIENTS) as clients:
-            answers[:] = clients.map(ask, texts)
+            answers[:] = clients.map(partial(server.ask, method="abstractive"), texts)
 
     for run in (in_bulk, from_clients):
         run(articles[:2])  # loads the model
@@ -128,9 +128,9 @@ def overload(server: Served, articles: list[str], duration: float) -> None:
         method: [summary.to_dict() for summary in Summarizer(method).each(texts[method])]
         for method in texts
     }
-    with server.connect() as connection:
+    with ThreadPoolExecutor(_REWRITING_CLIENTS) as clients:  # the first batches claim their memory
         for method in texts:
-            post(connection, articles[0], method)
+            list(clients.map(partial(server.ask, method=method), 2 * texts["abstractive"]))
 
     def client(number: int, end: float) -> Counter[tuple[str, str]]:
         method = "abstractive" if number < _REWRITING_CLIENTS else "extractive"

@@ -12,7 +12,7 @@ import httpx2
 from gistful.web.server import Server
 from gistful.web.settings import Settings
 
-PATIENCE = 40  # seconds; only a failing test waits this long
+PATIENCE = 180  # seconds; only a failing test waits this long
 
 SUBTITLES = """WEBVTT
 

@@ -10,7 +10,9 @@ BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 @pytest.fixture(scope="module")
 def locked():
-    with serving(token=TOKEN, allowed_hosts=("Gist.test",), methods=("lead",)) as running:
+    with serving(
+        token=TOKEN, allowed_hosts=("Gist.test", "port.test:8443"), methods=("lead",)
+    ) as running:
         yield running
 
 
@@ -67,9 +69,10 @@ def test_our_own_origin_is_answered(server):
 
 
 def test_an_allowed_name_works_whether_or_not_a_proxy_keeps_it(locked):
-    for host in ("gist.test", "127.0.0.1:8000"):
-        headers = {"Host": host, "Origin": "https://gist.test", **BEARER}
-        assert locked.client.get("/methods", headers=headers).status_code == 200
+    for name in ("gist.test", "port.test:8443"):
+        for host in (name, "127.0.0.1:8000"):
+            headers = {"Host": host, "Origin": f"https://{name}", **BEARER}
+            assert locked.client.get("/methods", headers=headers).status_code == 200
 
 
 @pytest.mark.parametrize(

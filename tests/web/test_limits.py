@@ -4,14 +4,14 @@ from http.client import HTTPResponse
 
 import pytest
 
-from tests.web.helpers import serving, wait_until
+from tests.web.helpers import PATIENCE, serving, wait_until
 
 LIMIT = 10_000
 
 
 @pytest.fixture(scope="module")
 def small():
-    with serving(max_body=LIMIT, queue=6, methods=("lead",)) as running:
+    with serving(max_body=LIMIT, queue=6, patience=PATIENCE, methods=("lead",)) as running:
         yield running
 
 

@@ -175,7 +175,10 @@ def test_a_book_is_laid_out_only_where_it_is_read(page, server, article):
     needle = "The lighthouse keeper finally retired in 1974."
     book = "\n\n".join([article] * 300 + [needle] + [article] * 100)
     fill_in(page, server, method="extractive", sentences=1, query="lighthouse keeper")
-    drop(page, "book.txt", book)
+    page.evaluate("text => navigator.clipboard.writeText(text)", book)
+    page.press("#text", "ControlOrMeta+v")
+    expect(page.locator("#files bdi")).to_have_text("Pasted text.txt")
+    expect(page.locator("#text")).to_be_empty()
     submit(page)
     page.focus(".sentence")
     expect(page.locator("mark.lit")).to_have_text(needle)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import anyio
@@ -19,6 +20,8 @@ class Batcher:
         self._size = size
         self._waiting: list[tuple[Job, asyncio.Future[None]]] = []
         self._arrival = asyncio.Event()
+        # Always the same thread: the allocator keeps freed memory for each thread that used some.
+        self._thread = ThreadPoolExecutor(1, "model")
 
     async def finish(self, job: Job) -> None:
         """Return when the job is finished. If the caller is cancelled, so is the job."""
@@ -35,10 +38,9 @@ class Batcher:
 
     async def run(self) -> None:
         """Serve batches until cancelled."""
-        thread = anyio.CapacityLimiter(1)
         while True:
             await self._gather(1)
-            served = await self._serve_batch(thread)
+            served = await self._serve_batch()
             # Clients that send one request after another would otherwise split into two groups,
             # each arriving while the other is served, and halve the batches.
             with anyio.move_on_after(_LINGER):
@@ -49,11 +51,11 @@ class Batcher:
             self._arrival.clear()
             await self._arrival.wait()
 
-    async def _serve_batch(self, thread: anyio.CapacityLimiter) -> int:
+    async def _serve_batch(self) -> int:
         batch, self._waiting = self._waiting[: self._size], self._waiting[self._size :]
         failure = None
         try:
-            await anyio.to_thread.run_sync(self._finish, [job for job, _ in batch], limiter=thread)
+            await asyncio.wrap_future(self._thread.submit(self._finish, [job for job, _ in batch]))
         except Exception as error:
             failure = error
         waiters = [finished for _, finished in batch if not finished.cancelled()]

@@ -37,6 +37,7 @@ class Guard:
         self._app = app
         self._token = settings.token
         self._names = {name.lower() for name in (settings.host, *settings.allowed_hosts)}
+        self._names |= {_name_in(name) or name for name in self._names}  # without their ports
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -84,7 +85,7 @@ class Guard:
     def _is_ours(self, origin: str, host: str) -> bool:
         scheme, _, authority = origin.partition("://")
         # A proxy may rewrite Host, and then the page's origin is a name that the operator allowed.
-        proxied = authority in self._names and not is_loopback(authority)
+        proxied = authority in self._names and not is_loopback(_name_in(authority) or "")
         return scheme in ("http", "https") and (authority == host or proxied)
 
 

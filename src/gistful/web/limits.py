@@ -12,6 +12,7 @@ from gistful.web.settings import MEGABYTE, Settings
 
 _PUBLIC_BODY = 64_000  # the most that is read where no token is needed
 _BODIES_HELD = 4  # all accepted bodies together take at most this many times the limit for one
+_REFUSAL_DELAY = 0.1  # seconds; clients that retry at once would otherwise crowd out the work
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Limits:
         if int(Headers(scope=scope).get("content-length", 0)) > limit:
             raise _too_large(limit)
         if load.requests >= self._settings.queue:
+            await asyncio.sleep(_REFUSAL_DELAY)
             raise _busy()
         size = 0
         unfinished = True

@@ -46,7 +46,7 @@ export async function call(path, body, signal) {
   return (await send(path, body, signal)).json();
 }
 
-/** The events of a streamed summary, as they arrive. */
+/** The events of a streamed summary: a list of them each time that some arrive. */
 export async function* stream(body, signal) {
   const response = await send("summarize", { ...body, stream: true }, signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -56,10 +56,10 @@ export async function* stream(body, signal) {
     if (done) throw new Error("The server stopped before the summary was finished.");
     const lines = (unfinished + value).split("\n");
     unfinished = lines.pop();
-    for (const event of lines.map((line) => JSON.parse(line))) {
-      if (event.event === "error") throw new Error(event.detail);
-      yield event;
-      if (event.event === "summary") return;
-    }
+    const events = lines.map((line) => JSON.parse(line));
+    yield events;
+    const last = events.at(-1);
+    if (last?.event === "error") throw new Error(last.detail);
+    if (last?.event === "summary") return;
   }
 }

@@ -3,12 +3,24 @@
 import { call } from "./api.js";
 import { byId, element } from "./dom.js";
 
+const LONG_PASTE = 50_000; // characters: more would freeze the text box, so it becomes a file
+
 let files = [];
-let documents = null; // the inputs as the service read them, until they change
+let reading = null; // the promise of the inputs as documents, until the inputs change
 
 /** The inputs as documents. Files are uploaded once, however many summaries follow. */
 export async function readInputs() {
-  if (documents) return documents;
+  const mine = (reading ??= upload());
+  try {
+    const documents = await mine;
+    return reading === mine ? documents : readInputs();
+  } catch (error) {
+    if (reading === mine) reading = null;
+    throw error;
+  }
+}
+
+async function upload() {
   const text = byId("text").value;
   if (!files.length && !text.trim()) throw new Error("Paste some text, or choose a file.");
   if (/^\s*https?:\/\/\S+\s*$/i.test(text)) {
@@ -16,10 +28,14 @@ export async function readInputs() {
   }
   const body = new FormData();
   if (text.trim()) body.append("text", text);
-  for (const file of files) body.append("file", file);
-  const reading = call("read", body).then((answer) => answer.documents);
-  reading.catch(() => documents === reading && (documents = null));
-  return (documents = reading);
+  for (const file of files) {
+    // Left to the upload, either fault would look like a broken connection.
+    await file.slice(0, 1).arrayBuffer().catch(() => {
+      throw new Error(`${file.name} is a folder, or has changed. Remove it and choose files again.`);
+    });
+    body.append("file", file);
+  }
+  return (await call("read", body)).documents;
 }
 
 export function setInputs(text, newFiles) {
@@ -33,7 +49,7 @@ export function addFiles(added) {
 
 function setFiles(newFiles) {
   files = newFiles;
-  documents = null;
+  reading = null;
   byId("files").replaceChildren(
     ...files.map((file) => {
       const remove = element(
@@ -64,10 +80,15 @@ export function onDrop(receive) {
   });
 }
 
-byId("text").addEventListener("input", () => (documents = null));
-byId("text").addEventListener("paste", ({ clipboardData }) => {
-  // Word processors put a picture of the copied text beside the text itself.
-  if (!clipboardData.types.includes("text/plain")) addFiles(clipboardData.files);
+byId("text").addEventListener("input", () => (reading = null));
+byId("text").addEventListener("paste", (event) => {
+  const text = event.clipboardData.getData("text/plain");
+  // Files count only without text: word processors add a picture of whatever was copied.
+  if (!text) addFiles(event.clipboardData.files);
+  if (text.length > LONG_PASTE) {
+    event.preventDefault();
+    addFiles([new File([text], "Pasted text.txt")]);
+  }
 });
 byId("choose").addEventListener("click", () => byId("picker").click());
 byId("picker").addEventListener("change", ({ target }) => {

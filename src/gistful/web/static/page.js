@@ -81,26 +81,27 @@ async function openInputs() {
 
 async function* checkEvents({ signal }) {
   const summary = await call("check", { documents, summary: byId("claims").value }, signal);
-  yield { event: "summary", summary };
+  yield [{ event: "summary", summary }];
 }
 
-async function fill(card, events) {
+async function fill(card, arrivals) {
   try {
-    for await (const event of events) {
-      if (event.event === "progress") {
-        card.showProgress(event);
-        continue;
-      }
-      if (event.event === "sentence") card.add(event.sentence);
-      if (event.event === "summary") {
-        card.finish(event.summary);
-        byId("pages").lang = event.summary.language;
-        describeSubject(event.summary.documents.reduce((sum, { words }) => sum + words, 0));
-      }
+    for await (const events of arrivals) {
+      for (const event of events) show(card, event);
       refresh();
     }
   } catch (error) {
     card.fail(error);
+  }
+}
+
+function show(card, { event, sentence, summary, ...progress }) {
+  if (event === "progress") card.showProgress(progress);
+  if (event === "sentence") card.add(sentence);
+  if (event === "summary") {
+    card.finish(summary);
+    byId("pages").lang = summary.language;
+    describeSubject(summary.documents.reduce((sum, { words }) => sum + words, 0));
   }
 }
 

@@ -97,12 +97,9 @@ export class SummaryCard {
     return repaired ? "Replaces a sentence that failed the check" : "";
   }
 
-  /** Show the finished summary, keeping the sentences that came early if they are unchanged. */
+  /** Show the rest of the finished summary: a stream has given its sentences already. */
   finish(summary) {
-    const changed = this.sentences.findIndex(({ text }, at) => text !== summary.sentences[at]?.text);
-    if (changed >= 0) for (const { node } of this.sentences.splice(changed)) node.remove();
     for (const sentence of summary.sentences.slice(this.sentences.length)) this.add(sentence);
-
     const seconds = (performance.now() - this.#started) / 1000;
     const supported = this.sentences.filter((sentence) => sentence.supported).length;
     const total = counted(this.sentences.length, "sentence");
