@@ -62,7 +62,7 @@ class Bench:
         subprocess.run([sys.executable, "-m", "gistful", *words], check=True)
 
     def train(self, dataset, runs):
-        """From each folder's name to its network and options. Returns the options that name them."""
+        """From each folder's name to its network and options. Returns their --model options."""
         train, validation = self.splits(dataset)
         common = f"--train={train}", f"--validation={validation}"
 
