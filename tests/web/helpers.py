@@ -68,7 +68,7 @@ def serving(**options):
         with httpx2.Client(base_url=server.url, timeout=PATIENCE, trust_env=False) as client:
             yield Running(server.url, client, server)
     finally:
-        server.should_exit = True
+        server.stop()
         thread.join(PATIENCE)
 
 

@@ -79,9 +79,10 @@ def test_check_gives_the_librarys_findings(server, article):
     assert server.client.post("/check", files=files).json()["text"] == claim
 
 
-def test_json_may_open_with_a_byte_order_mark(server):
-    body = '{"text": "Hello there."}'.encode("utf-8-sig")
-    assert server.client.post("/summarize", content=body, headers=JSON).status_code == 200
+def test_json_may_have_a_byte_order_mark_and_a_point_in_a_whole_number(server):
+    body = '{"text": "Hello there. Goodbye now.", "method": "lead", "sentences": 1.0}'
+    response = server.client.post("/summarize", content=body.encode("utf-8-sig"), headers=JSON)
+    assert response.json()["text"] == "Hello there."
 
 
 def document(**fields):
@@ -102,6 +103,7 @@ def document(**fields):
         ('{"text": [1]}', 422, "string"),
         ('{"text": "Hello.", "words": "ten"}', 422, "words"),
         ('{"text": "Hello.", "words": true}', 422, "words"),
+        ('{"text": "Hello.", "words": 2.5}', 422, "words"),
         ('{"text": "Hello.", "words": 0}', 422, "words"),
         ('{"text": "Hello.", "ratio": NaN}', 422, "ratio"),
         ('{"text": "Hello.", "words": 5, "sentences": 1}', 422, "one length"),
@@ -249,7 +251,7 @@ def test_a_shutdown_finishes_what_it_accepted(held, model, article):
     with ThreadPoolExecutor(2) as clients:
         answers = [clients.submit(held.summarize, text=article) for _ in range(2)]
         wait_until(lambda: held.requests() == 2)
-        held.server.should_exit = True
+        held.server.stop()
         wait_until(lambda: not held.server.servers[0].is_serving())
         model.release()
     assert [answer.result().json()["method"] for answer in answers] == ["abstractive"] * 2

@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    ValidationError,
+)
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -36,6 +44,14 @@ def _sound(document: Document) -> Document:
     if document.language and not re.fullmatch(r"[a-z]{2,3}", document.language):
         raise ValueError("its language must be a code such as en")
     return document
+
+
+def _without_point(value: object) -> object:
+    """To JSON Schema, 60.0 is an integer too."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+_Whole = Annotated[int, BeforeValidator(_without_point)]
 
 
 def _option(description: str, **limits: Any) -> Any:
@@ -88,12 +104,12 @@ class SummarizeBody(SourceBody):
 
     method: str | None = _option("One that GET /methods lists.", enum=[*METHODS, None])
     model: str | None = _option("One that GET /methods lists for the method.")
-    words: int | None = _option("At most this many words.", minimum=1)
-    sentences: int | None = _option("At most this many sentences.", minimum=1)
-    characters: int | None = _option("At most this many characters.", minimum=1)
+    words: _Whole | None = _option("At most this many words.", minimum=1)
+    sentences: _Whole | None = _option("At most this many sentences.", minimum=1)
+    characters: _Whole | None = _option("At most this many characters.", minimum=1)
     ratio: float | None = _option("At most this share of the input.", exclusiveMinimum=0, maximum=1)
     query: str | None = _option("A topic or question to focus on.")
-    beams: int | None = _option("Search with this many beams.", minimum=1, maximum=MAX_BEAMS)
+    beams: _Whole | None = _option("Search with this many beams.", minimum=1, maximum=MAX_BEAMS)
     select: bool = Field(True, description="If false, the model is handed the whole text.")
     raw: bool = Field(False, description="The model's own words: no repair or filling.")
     stream: bool = Field(False, description="Answer with a line of JSON for each event.")

@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from types import FrameType
 
 import uvicorn
 
@@ -37,6 +38,16 @@ class Server(uvicorn.Server):
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         super().run([self._socket])
 
+    def stop(self) -> None:
+        """Close the port, and return from `run` once the accepted requests are answered."""
+        self.should_exit = True
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # uvicorn's own handler ends a clean stop as a failure, and a forced one with tracebacks.
+        if self.should_exit and sig == signal.SIGINT:
+            os._exit(128 + sig)
+        self.stop()
+
 
 def serve(settings: Settings, ready: Callable[[str], object], progress: Progress = silent) -> None:
     """Serve until a signal to stop, then finish what was accepted. `ready` gets the address."""
@@ -44,8 +55,7 @@ def serve(settings: Settings, ready: Callable[[str], object], progress: Progress
     _log_only_our_own()
     # Threads that summarize hand the interpreter back sooner, so that /health stays quick.
     sys.setswitchinterval(0.001)
-    # uvicorn raises the signal again once it has stopped, which would end the process as failed.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM):  # before the address is out
         signal.signal(number, server.handle_exit)
     ready(server.url)
     server.run()
