@@ -23,7 +23,6 @@ class Request:
     language: str
     listener: Callable[[str], Verdict]
     query: str | None = None
-    opening: str = ""  # words to begin with, for a rewriter that can be given them
     headline: bool = False
     raw: bool = False  # the model's own words: end where it ends
     wanted: Callable[[], bool] = lambda: True  # false once nobody is waiting for it

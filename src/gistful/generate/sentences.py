@@ -16,8 +16,8 @@ from gistful.text import count_words, split_sentences
 
 _BATCH_TOKENS = 3_600  # of padded input: for BART, each keeps 100 kB while it is rewritten
 _BATCH_REQUESTS = 64
-_ENOUGH = 0.6  # a model that ends with less than this share of the words is asked for more
-_LONGEST_OPENING = 16  # tokens
+_ENOUGH = 0.8  # a model that ends with less than this share of the words is asked for more
+_LEAD = 4  # tokens
 _STOPS = tuple(".!?…\"'”’)。！？")
 
 
@@ -90,7 +90,9 @@ class _Guide:
         self._request, self._settings = request, settings
         self._text = partial(decoder.text, prompt)
         self._steers = decoder.drafts and not (request.raw or request.headline)
-        self._forced = self._spell(request.opening, decoder.sources[prompt]) if self._steers else []
+        # If its own first sentence will not do, it begins again as the source does.
+        self._lead = [each for each in decoder.sources[prompt][:_LEAD] if each not in settings.start]
+        self._forced: list[int] = []
         self._start = 0  # of the sentence being written
         self._openings: list[int] | None = None  # other tokens that it might have begun with
         self._words = 0
@@ -103,7 +105,7 @@ class _Guide:
         if not request.wanted():
             return None
         if self._openings is None:
-            self._openings = choices if self._forced else choices[1:]
+            self._openings = choices[1:]
         if self._forced:
             return len(written), self._forced.pop(0)
         cut_off = token != end and len(written) + 1 >= self._settings.max_tokens
@@ -116,18 +118,15 @@ class _Guide:
             if (verdict := request.listener(sentence)) is Verdict.STOP:
                 return None
         if verdict is Verdict.RETRY and self._steers:
+            if self._start == 0 and self._lead and written[: len(self._lead)] != self._lead:
+                (first, *self._forced), self._lead = self._lead, []
+                return 0, first
             return self._open_differently(self._start)
         self._words += count_words(text)
         self._start, self._openings = len(written), choices[1:]
         if token == end and self._steers and self._words < _ENOUGH * request.words:
             return self._open_differently(self._start) if text.endswith(_STOPS) else None
         return None if token == end or cut_off else (self._start, token)
-
-    def _spell(self, opening: str, source: Sequence[int]) -> list[int]:
-        """The tokens with which the source begins, if they spell the opening."""
-        tokens = [token for token in source[:_LONGEST_OPENING] if token not in self._settings.start]
-        ends = range(1, len(tokens) + 1 if opening else 0)
-        return next((tokens[:end] for end in ends if self._text(tokens[:end]) == opening), [])
 
     def _open_differently(self, place: int) -> tuple[int, int] | None:
         while self._openings and place + 1 < self._settings.max_tokens:
@@ -146,5 +145,7 @@ class _Guide:
         longer = self._text([*written[self._start :], following])
         if not longer[len(so_far) :][:1].isspace():
             return False
+        if so_far[-1] == '"' and so_far[-2:-1].isalnum():  # BART-CNN leaves out the stop here
+            return longer[len(so_far) :].strip()[:1].isupper() and count_words(so_far) > 6
         spans = split_sentences(f"{longer}ing on.", self._request.language)
         return len(spans) > 1 and spans[-2][1] == len(so_far)

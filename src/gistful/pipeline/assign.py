@@ -1,5 +1,6 @@
 """Setting up the work that a job has for its model."""
 
+import math
 from functools import cache, partial
 
 from gistful.extract.ranker import Ranker
@@ -16,7 +17,8 @@ def assign(
     """Choose what the model reads, and who hears what it writes."""
     source, is_headline = job.source, options.method == "headline"
     usual = (model and model.words) or (headline.USUAL_WORDS if is_headline else None)
-    length = options.length(int(source.words.sum()), usual)
+    # A model that writes so many words on average often writes more, so the ceiling is higher.
+    length = options.length(int(source.words.sum()), usual and math.ceil(1.5 * usual))
     if not (model and model.rewriter):
         headline.trim(job, (model and model.ranker) or ranker, query, length)
         return

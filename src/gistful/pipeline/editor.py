@@ -8,6 +8,7 @@ from gistful.text import Source, count_words
 from gistful.verify import Verifier
 
 _FEWEST_WORDS = 4
+_LONGEST_STAND_IN = 26  # words; a longer source sentence would crowd out the rest
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ class Editor:
     """Checks generated sentences against their source, and mends those that it can."""
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self.source = source
         self._verifier = Verifier(source)
+        self._opening = int(source.heading.argmin())  # the first sentence that is not a heading
 
     def check(self, text: str) -> tuple[Line, bool]:
         """A sentence unaltered, and whether the source backs it."""
@@ -40,17 +42,19 @@ class Editor:
     def edit(self, offer: str, previous: Line | None) -> Line | None:
         """The sentence ready to follow `previous`, or its source in its place, or nothing."""
         line, is_sound = self.check(prose.tidy(offer))
-        speakers = {self._source.speakers[number] for number in line.evidence}
+        speakers = {self.source.speakers[number] for number in line.evidence}
         if not line.evidence:
             return None
-        if not is_sound or len(speakers) > 1:
+        if not is_sound or len(speakers) > 1 or prose.is_fragment(line.text):
+            if self.source.words[line.evidence[0]] > _LONGEST_STAND_IN:
+                return None
             original = self.copy(line.evidence[0], previous)
             return original and replace(original, repaired=True)
         return self._fit_in(line, previous)
 
     def copy(self, number: int, previous: Line | None) -> Line | None:
         """A source sentence ready to follow `previous`, unless it would not read well there."""
-        return self._fit_in(Line(prose.tidy(self._source.bodies[number]), 1.0, (number,)), previous)
+        return self._fit_in(Line(prose.tidy(self.source.bodies[number]), 1.0, (number,)), previous)
 
     def _fit_in(self, line: Line, previous: Line | None) -> Line | None:
         if not self._follows(line, previous):
@@ -59,7 +63,7 @@ class Editor:
                 return None
         if count_words(line.text) < _FEWEST_WORDS or prose.points_elsewhere(line.text):
             return None
-        speaker = self._source.speakers[line.evidence[0]]
+        speaker = self.source.speakers[line.evidence[0]]
         return replace(line, text=f"{speaker}: {line.text}") if speaker else line
 
     def _follows(self, line: Line, previous: Line | None) -> bool:
@@ -69,10 +73,11 @@ class Editor:
 
     def _dangles(self, line: Line, previous: Line | None) -> bool:
         """A pronoun that the model chose refers to its last sentence. One that it copied may not."""
-        if (kind := prose.leans_on(line.text)) is None or min(line.evidence) == 0:
+        if min(line.evidence) <= self._opening:
             return False
+        kind = prose.leans_on(line.text)
         if previous is None:
-            return True
+            return bool(kind) or prose.needs_introduction(line.text)
         opening = line.text.partition(" ")[0].lower()
-        original = prose.standing_alone(prose.tidy(self._source.bodies[min(line.evidence)]))
+        original = prose.standing_alone(prose.tidy(self.source.bodies[min(line.evidence)]))
         return kind == "thing" and original.lower().startswith(f"{opening} ")

@@ -9,10 +9,12 @@ from gistful.pipeline import prose
 from gistful.pipeline.editor import Editor, Line
 from gistful.pipeline.job import Job
 from gistful.pipeline.plan import Pass
+from gistful.text import stem, stop_words, tokenize
 from gistful.text.length import Length
 
 USUAL_WORDS = 12
 CONTEXT_WORDS = 70
+_OPENING_STEMS = 18
 
 _WIRE_MARK = re.compile(
     r"\s*\((?:update|correct|roundup|video|photos?|reuters|ap|afp)\s?\d*\)|^(?:UPDATE|RPT) ?\d*[-:] ?",
@@ -26,7 +28,7 @@ def _one_line(length: Length) -> Length:
     return Length(round(1.5 * USUAL_WORDS), explicit=False) if length.unit == "sentences" else length
 
 
-def trim(job: Job, ranker: Ranker, query: str | None, length: Length) -> None:
+def trim(job: Job, ranker: Ranker, query: str | None, length: Length, repaired: bool = False) -> None:
     """Make the headline from the best sentence, with no model."""
     source, one = job.source, Length(1, "sentences")
     (best,) = select(source, ranker(source, query, one), one)
@@ -34,11 +36,11 @@ def trim(job: Job, ranker: Ranker, query: str | None, length: Length) -> None:
     if source.language == "en":
         text = _ATTRIBUTION.sub("", _FINAL_STOP.sub("", prose.standing_alone(prose.for_model(text))))
     text = shorten(_FINAL_STOP.sub("", text) or text, _one_line(length))
-    job.add(Line(text, 1.0, (best,)).sentence(source))
+    job.add(Line(text, 1.0, (best,), repaired).sentence(source))
 
 
 class Headline:
-    """Takes the first of the model's headlines that fits and is true to the source."""
+    """Takes the most telling of the model's headlines that fit and are true to the source."""
 
     def __init__(
         self,
@@ -54,7 +56,8 @@ class Headline:
         self._job, self._ranker, self._query, self._raw = job, ranker, query, raw
         self._length = _one_line(length)
         self._editor = Editor(job.source)
-        self._too_long: Line | None = None
+        self._sound: list[Line] = []
+        self._context = self._stems(only.text)
         words = min(USUAL_WORDS, length.limit if length.unit == "words" else USUAL_WORDS)
         self.requests = [
             Request(
@@ -75,21 +78,29 @@ class Headline:
             text = _FINAL_STOP.sub("", prose.for_model(_WIRE_MARK.sub("", text)))
         line, is_sound = self._editor.check(text)
         is_longer = len(text) > sum(len(document.text) for document in self._job.source.documents)
-        if not text or not (self._raw or (is_sound and not is_longer)):
-            return Verdict.RETRY
-        is_free = self._raw and not self._length.explicit
-        if not is_free and self._length.cost(text) > self._length.budget:
-            self._too_long = self._too_long or line
-            return Verdict.RETRY
-        self._job.add(line.sentence(self._job.source))
-        return Verdict.STOP
+        if text and (self._raw or (is_sound and not is_longer)):
+            self._sound.append(line)
+        return Verdict.STOP if self._raw else Verdict.RETRY
 
     def conclude(self) -> None:
-        job = self._job
-        if job.sentences:
-            return
-        if self._too_long:
-            job.add_cut(self._too_long.sentence(job.source), self._length)
-            return
-        job.notices.append("The model's headline failed the check, so this is a source sentence.")
-        trim(job, self._ranker, self._query, self._length)
+        job, length = self._job, self._length
+        is_free = self._raw and not length.explicit
+        fitting = [line for line in self._sound if is_free or length.cost(line.text) <= length.budget]
+        if fitting:
+            job.add(max(fitting, key=self._worth).sentence(job.source))
+        elif self._sound:
+            job.add_cut(max(self._sound, key=self._worth).sentence(job.source), length)
+        else:
+            job.notices.append("The model's headline failed the check, so this is a source sentence.")
+            trim(job, self._ranker, self._query, length, repaired=True)
+
+    def _worth(self, line: Line) -> float:
+        """How much of the story it tells for its length. The story's first words count double."""
+        stems = set(self._stems(line.text))
+        told = len(stems.intersection(self._context))
+        told += len(stems.intersection(self._context[:_OPENING_STEMS]))
+        return told / (len(tokenize(line.text)) + USUAL_WORDS)
+
+    def _stems(self, text: str) -> list[str]:
+        language = self._job.source.language
+        return stem([word for word in tokenize(text) if word not in stop_words(language)], language)

@@ -17,7 +17,7 @@ from gistful.models import available_threads, hub
 from gistful.pipeline.options import Options
 from gistful.progress import Progress
 
-_HEADLINE_BEAMS = 2
+_HEADLINE_BEAMS = 5
 _loading = threading.Lock()
 
 

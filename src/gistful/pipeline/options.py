@@ -57,7 +57,7 @@ class Options:
             raise GistfulError("An endpoint needs the name of one of its models: add --model NAME.")
 
     def length(self, words: int, usual: int | None = None) -> Length:
-        """The ceiling for an input of so many words, from a model that writes about `usual`."""
+        """The ceiling for an input of so many words. `usual` stands in for the default."""
         if self.words:
             return Length(int(self.words))
         if self.sentences:
@@ -66,7 +66,7 @@ class Options:
             return Length(int(self.characters), "characters")
         if self.ratio:
             return Length(max(1, math.floor(self.ratio * words + 1e-9)))
-        return Length(math.ceil(1.5 * usual), explicit=False) if usual else default_length(words)
+        return Length(usual, explicit=False) if usual else default_length(words)
 
 
 def check_language(language: str | None) -> None:

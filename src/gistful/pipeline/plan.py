@@ -1,8 +1,8 @@
 """Choosing what the model reads: one pass for each stretch of the summary."""
 
-import os
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from gistful.generate.rewriter import Rewriter
 from gistful.pipeline.prose import for_model, points_elsewhere
 from gistful.text import Source, join_sentences
 from gistful.text.length import Length
+from gistful.text.words import encodable
 
-PASS_WORDS = int(os.environ.get("PW", 60))
-"""About what a news model writes well in one go."""
+_PASS_WORDS = 60  # about what a news model writes well in one go
 
-# Words to read for each word to write. With little to choose from, the model keeps to the
-# ranker's choice, which matters most where the model's own taste is for the top of a news story.
-_CONTEXT, _LONG_CONTEXT, _QUERY_CONTEXT = 4.0, float(os.environ.get("LC", 2.5)), 2.0
-_LEAST_CONTEXT, _MOST_CONTEXT = 110, int(os.environ.get("MC", 260))
+# Words to read for each word to write. A news model picks well from a news story. From a paper,
+# or for a query, the ranker picks better, so there the model gets little to choose from.
+_CONTEXT, _NARROW_CONTEXT = 4.0, 1.5
+_LEAST_CONTEXT, _MOST_CONTEXT = 70, 260
 
 
 @dataclass(frozen=True)
@@ -28,53 +28,61 @@ class Pass:
     """What the model reads at once, and its share of the summary."""
 
     text: str
-    share: float
+    share: float = 1.0
+    sentences: Sequence[int] = ()  # their numbers in the source
 
 
 def plan(
     source: Source, ranker: Ranker, query: str | None, words: int, rewriter: Rewriter
 ) -> list[Pass]:
     """Passes in reading order, for a summary of so many words."""
-    count = max(1, int(words / PASS_WORDS + 0.4))
-    context = _QUERY_CONTEXT if query else _CONTEXT if count == 1 else _LONG_CONTEXT
+    count = max(1, int(words / _PASS_WORDS + 0.4))
+    context = _NARROW_CONTEXT if query or count > 1 else _CONTEXT
     budget = count * round(np.clip(context * words / count, _LEAST_CONTEXT, _MOST_CONTEXT))
-    chosen = best_sentences(source, ranker, query, budget)
-    total = source.words[chosen].sum()
-    return [
-        Pass(text, source.words[part].sum() / total * len(text) / sum(map(len, texts)))
+    chosen = _best(source, ranker, query, budget)
+    parts = [
+        (text, part)
         for part in _divide(source, chosen, count)
-        for texts in [_windows(source, part, rewriter)]
-        for text in texts
+        for text in _windows([for_model(source.bodies[number]) for number in part], rewriter)
     ]
+    total = sum(len(text) for text, _ in parts)
+    return [Pass(text, len(text) / total, part) for text, part in parts]
 
 
 def plan_one(
     source: Source, ranker: Ranker, query: str | None, words: int, rewriter: Rewriter
 ) -> list[Pass]:
-    """A single pass over the best sentences: at most so many words, and within the window."""
+    """One pass over the best sentences, in their paragraphs: so many words, within the window."""
+    chosen = list(range(len(source)))
     while True:
-        everything = source.words.sum() <= words
-        chosen = list(range(len(source))) if everything else best_sentences(source, ranker, query, words)
-        texts = _windows(source, chosen, rewriter)
-        if len(texts) == 1 or len(chosen) == 1:
-            return [Pass(texts[0], 1.0)]
-        words = int(0.9 * source.words[chosen].sum() * len(texts[0]) / sum(map(len, texts)))
+        if source.words[chosen].sum() > words:
+            chosen = _best(source, ranker, query, words)
+        paragraphs = groupby(chosen, key=source.paragraph.__getitem__)
+        text = "\n\n".join(join_sentences(source.texts[n] for n in each) for _, each in paragraphs)
+        (size,) = rewriter.count([text := encodable(text)])
+        if size <= rewriter.window:
+            return [Pass(text, sentences=chosen)]
+        if len(chosen) == 1:
+            texts = _windows([text], rewriter)
+            return [Pass(text, 1 / len(texts), chosen) for text in texts]
+        words = int(0.95 * source.words[chosen].sum() * rewriter.window / size)
 
 
 def plan_whole(source: Source, rewriter: Rewriter) -> list[Pass]:
-    """A single pass over the input as it is."""
+    """One pass over the input as it is."""
     text = "\n\n".join(filter(None, (document.text.strip() for document in source.documents)))
+    text = encodable(text)
     if source.words.sum() > rewriter.window or rewriter.count([text])[0] > rewriter.window:
         raise GistfulError(
             f"The input does not fit the model's window of {rewriter.window:,} tokens. "
             "Leave selection on, and all of it is considered."
         )
-    return [Pass(text, 1.0)]
+    return [Pass(text)]
 
 
-def best_sentences(source: Source, ranker: Ranker, query: str | None, words: int) -> list[int]:
+def _best(source: Source, ranker: Ranker, query: str | None, words: int) -> list[int]:
     """The best sentences within so many words, or at least the very best."""
-    length = Length(max(words, 1), explicit=not query and words < _LEAST_CONTEXT)
+    length = Length(max(words, 1), explicit=not query)  # for a query, only what bears on it
     ranking = ranker(source, query, length)
     chosen = select(source, ranking, length) or select(source, ranking, Length(1, "sentences"))
     return [number for number in chosen if not points_elsewhere(source.bodies[number])] or chosen
@@ -92,28 +100,13 @@ def _divide(source: Source, chosen: list[int], count: int) -> list[list[int]]:
     return [chosen[start:end] for start, end in pairwise([0, *sorted(cuts), len(chosen)])]
 
 
-def _windows(source: Source, numbers: list[int], rewriter: Rewriter) -> list[str]:
-    """The sentences as text for the model, in as many pieces as its window calls for."""
-    pieces = [for_model(source.bodies[number]) for number in numbers]
-    if rewriter.count([text := join_sentences(pieces)])[0] <= rewriter.window:
+def _windows(sentences: list[str], rewriter: Rewriter) -> list[str]:
+    """The sentences joined, and halved until each part fits the model's window."""
+    text = join_sentences(sentences)
+    if rewriter.count([text])[0] <= rewriter.window or len(text) < 2:
         return [text]
-    texts, room = [], 0
-    for sentence in pieces:
-        for piece, size in _fitting(sentence, rewriter):
-            if size > room:
-                texts.append(piece)
-                room = rewriter.window - 2 - size  # a first word can take more tokens
-            else:
-                texts[-1] += f" {piece}"
-                room -= size
-    return texts
-
-
-def _fitting(text: str, rewriter: Rewriter) -> list[tuple[str, int]]:
-    """A sentence and its size, or its halves if even it is too large for the window."""
-    (size,) = rewriter.count([text])
-    if size <= rewriter.window - 2 or len(text) < 2:
-        return [(text, max(size, 1))]
-    middle = text.rfind(" ", 1, len(text) // 2 + 1)
-    middle = middle if middle > len(text) // 4 else len(text) // 2
-    return _fitting(text[:middle], rewriter) + _fitting(text[middle:].strip(), rewriter)
+    if len(sentences) == 1:
+        middle = text.rfind(" ", len(text) // 4, len(text) // 2) + 1 or len(text) // 2
+        sentences = [text[:middle].rstrip(), text[middle:]]
+    half = len(sentences) // 2
+    return _windows(sentences[:half], rewriter) + _windows(sentences[half:], rewriter)

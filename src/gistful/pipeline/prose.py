@@ -24,7 +24,7 @@ _DATELINE = re.compile(r"^(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z]{2,4}|Reuters)\) ?(
 _HESITATION = re.compile(r"(?:, ?)?\b(?:[Uu]h+|[Uu]m+|[Ee]rm|[Hh]mm+|[Mm]m-hmm)\b(?!-) ?,?")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?i:fig(?:ure)?s?|tables?|sections?|appendix|eq(?:uation)?s?)\.? \(?\d{1,2}(?:\.\d+)?\b(?!\(| of)"
-    r"|\b(?:shown|see|listed|described|given) (?:above|below)\b|\bas follows[.:]?$|:$"
+    r"|\b(?:shown|see|listed|described|given) (?:above|below)\b|\bas follows[.:]?$|:$|\b(?:as|by|is|are|where)\.?$"
 )
 _SPACE_BEFORE = re.compile(r" (?=[,.;:!?%)](?:\s|$|[\"')])|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)|(?<=\() ")
 _LINK = re.compile(
@@ -34,11 +34,15 @@ _LINK = re.compile(
     r"|Still|Again|For example|For instance|That is|In particular|Specifically|So|Well|Okay|Yeah), "
     r"|(?:But|And|Yet|So(?! (?:far|many|much|long|that))|Thus|Hence) "
 )
+_WITHOUT_STOP = re.compile(r"([A-Za-z\d%]|[A-Za-z\d]\))([\"”]?)$")
+_FRAGMENT = re.compile(r"(?:(?:\w+ ){1,2}of (?:which|whom)|Which|Including|Such as)\b[^?]*$")
+_DEFINITE = re.compile(r"The [a-z\d-]+ (?!of |for |[A-Z])(?:[a-z]+[ ,](?!of |[A-Z])){2}")
 _PERSON = re.compile(r"(?:He|She|His|Her)\b")
 _THING = re.compile(
     r"(?:They|Their|Its|These(?! (?:results|findings|data))|Those(?! who)|Such|Both|That"
     r"|This(?! (?:\w+ )?(?:paper|study|report|article|work|book|document|year|month|week)\b)"
-    r"|It(?!(?: is| was| has been|['’]s| will be) (?:\w+ ){1,3}(?:that|to|whether|if)\b)"
+    r"|It(?!(?: is| was| has been|['’]s| will be) (?:\w+ ){1,3}(?:that|whether|if)\b"
+    r"|(?: is| was|['’]s) (?:\w+ )?(?:\w+(?:ible|ant|ary|ult|ful|ial)|hard|easy|time) to\b)"
     r"|The (?:former|latter|rest|others?))\b"
 )
 
@@ -60,7 +64,7 @@ def tidy(sentence: str) -> str:
     """A sentence as it is shown: a capital, a stop, and no quotation mark without its mate."""
     text = for_model(sentence)
     if text.count('"') == 1 or text.count("“") + text.count("”") == 1:
-        is_opening = re.search(r'(?:^|\s)["“]\w', text)
+        is_opening = re.search(r'(?:^|[,:] )["“]\w', text)
         closer = '"' if '"' in text else "”"
         text = _with_stop(text) + closer if is_opening else re.sub('["“”]', "", text)
     return _capitalized(_with_stop(text))
@@ -72,6 +76,16 @@ def standing_alone(sentence: str) -> str:
     return _capitalized(sentence[link.end() :]) if link and sentence[link.end() :] else sentence
 
 
+def is_fragment(sentence: str) -> bool:
+    """Whether it is a clause that has lost its sentence: "The worst of which hit in May"."""
+    return bool(_FRAGMENT.match(sentence))
+
+
+def needs_introduction(sentence: str) -> bool:
+    """Whether it opens as "The decision follows" does, as if the reader knew which."""
+    return bool(_DEFINITE.match(sentence))
+
+
 def leans_on(sentence: str) -> str | None:
     """Whether a sentence opens by pointing back at a "person" or a "thing"."""
     return "person" if _PERSON.match(sentence) else "thing" if _THING.match(sentence) else None
@@ -79,7 +93,7 @@ def leans_on(sentence: str) -> str | None:
 
 def _with_stop(text: str) -> str:
     text = text.rstrip(" ,;:")
-    return f"{text}." if text[-1:].isascii() and (text[-1:].isalnum() or text[-1:] in "%") else text
+    return _WITHOUT_STOP.sub(r"\1.\2", text)
 
 
 def _capitalized(text: str) -> str:

@@ -1,8 +1,8 @@
-"""Putting a summary together from the sentences of one or more passes of a model."""
+"""Putting a summary together from one or more passes of a model."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -13,13 +13,16 @@ from gistful.generate.rewriter import Request, Rewriter, Verdict
 from gistful.pipeline.editor import Editor, Line
 from gistful.pipeline.job import Job
 from gistful.pipeline.plan import Pass
+from gistful.pipeline.stretch import Stretch
 from gistful.text import count_words
 from gistful.text.length import FILL, Length
 
 _SENTENCE_WORDS, _WORD_CHARACTERS = 18, 6
-_PATIENCE = 2  # sentences that a pass may have refused before it is given up
-_ENOUGH = {True: 0.88, False: float(os.environ.get("EN", 0.7))}  # of a length that the user did or did not set
-_OVERRUN, _RESERVE = 1.35, 0.7  # of its share: what a pass may write, and what is kept for it
+
+# Shares of the length at which writing stops. A brief whose length nobody set stops well short of
+# its ceiling, because a news model's fourth sentence is seldom as good as its first three.
+_ENOUGH, _ENOUGH_FOR_A_BRIEF = 0.92, 0.65
+_RESERVE = 0.8  # of each later pass's share, which earlier ones may not use
 
 
 def words_in(length: Length) -> int:
@@ -28,22 +31,11 @@ def words_in(length: Length) -> int:
     return max(1, round(length.limit * per_unit[length.unit]))
 
 
-class _Stretch:
-    """What one pass has written."""
-
-    def __init__(self, share: float, language: str) -> None:
-        self.share = share  # of the length's budget
-        self.lines: list[Line] = []
-        self.repeats = Repeats(language)
-        self.spent = self.refused = self.shown = 0
-        self.closed = False
-
-
 class Rewriting:
-    """Hears each pass's sentences, and adds them to the job in the order of the passes.
+    """Hears what each pass writes, and adds it to the job within the length and without repeats.
 
-    What a pass is told depends on that pass alone, so that passes can run in any order, or side
-    by side, and give the same summary. Repeats between passes are dropped as they are shown.
+    A single pass is shown sentence by sentence. Several are shown pass by pass, each topped up
+    from its own part of the source and put in reading order.
     """
 
     def __init__(
@@ -53,21 +45,27 @@ class Rewriting:
         passes: Sequence[Pass],
         length: Length,
         rank: Callable[[], Ranking],
-        query: str | None = None,
-        raw: bool = False,
+        query: str | None,
+        raw: bool,
     ) -> None:
-        self.job, self.rewriter, self.length, self.rank, self.raw = job, rewriter, length, rank, raw
-        self.editor = Editor(job.source)
-        self._stretches = [_Stretch(p.share * length.budget, job.source.language) for p in passes]
-        self._next = 0  # the first stretch that has not all been shown
+        self.rewriter = rewriter
+        self._job, self._source, self._passes = job, job.source, passes
+        self._length, self._rank, self._raw = length, rank, raw
+        self._editor = Editor(job.source)
         self._shown: list[Line] = []
         self._repeats = Repeats(job.source.language)
-        self._spent = 0
-        self._too_long: Line | None = None
+        self._spent = self._words = self._characters = 0
+        self._words_in = int(job.source.words.sum())
+        self._characters_in = sum(len(document.text) + 1 for document in job.source.documents)
+        self._next = self._next_line = 0  # the first stretch and line that have not been shown
+
+        is_brief = len(passes) == 1 and not length.explicit
+        enough = 1 if length.unit == "sentences" else _ENOUGH_FOR_A_BRIEF if is_brief else _ENOUGH
+        self._stretches = [Stretch(self._editor, length, each.share, enough) for each in passes]
         self.requests = [
             Request(
                 text=each.text,
-                words=max(1, round(each.share * words_in(length))),
+                words=max(1, round(enough * each.share * words_in(length))),
                 language=job.source.language,
                 listener=partial(self._hear, stretch),
                 query=query,
@@ -78,112 +76,102 @@ class Rewriting:
         ]
 
     def conclude(self) -> None:
-        """Called once the model has finished: show what is left, and fill up from the source."""
         for stretch in self._stretches:
             stretch.closed = True
         self._show()
-        if self._shown and self.length.explicit and not self.raw:
-            self._fill()
-        if self.job.sentences:
+        job, length = self._job, self._length
+        if self._shown:
+            if length.explicit and not self._raw:
+                self._fill()
             return
-        if self._too_long and (self.raw or not select(self.job.source, self.rank(), self.length)):
-            self.job.add_cut(self._too_long.sentence(self.job.source), self.length)
-            return
-        self.job.notices.append("The model wrote nothing usable, so this is the source's own text.")
-        self.job.extract(self.rank(), self.length)
+        too_long = next(filter(None, (stretch.too_long for stretch in self._stretches)), None)
+        if too_long and (self._raw or not select(self._source, self._rank(), length)):
+            job.add_cut(too_long.sentence(self._source), length)
+        else:
+            job.notices.append("The model wrote nothing usable, so this is the source's own text.")
+            job.extract(self._rank(), length)
 
-    def _hear(self, stretch: _Stretch, offer: str) -> Verdict:
-        if self.job.error:
+    def _hear(self, stretch: Stretch, offer: str) -> Verdict:
+        if self._job.error:
             return Verdict.STOP
-        verdict = self._take_raw(stretch, offer) if self.raw else self._take(stretch, offer)
+        verdict = stretch.take_raw(offer) if self._raw else stretch.take(offer)
         stretch.closed = verdict is Verdict.STOP
         self._show()
         return verdict
 
-    def _take_raw(self, stretch: _Stretch, offer: str) -> Verdict:
-        line, _ = self.editor.check(" ".join(offer.split()))
-        stretch.spent += self.length.cost(line.text)
-        if self.length.explicit and stretch.spent > self._room(stretch):
-            self._too_long = self._too_long or line
-            return Verdict.STOP
-        stretch.lines.append(line)
-        return Verdict.KEEP
-
-    def _take(self, stretch: _Stretch, offer: str) -> Verdict:
-        line = self.editor.edit(offer, stretch.lines[-1] if stretch.lines else None)
-        if line and line.text not in stretch.repeats:
-            cost = self.length.cost(line.text)
-            if stretch.spent + cost <= self._room(stretch):
-                stretch.lines.append(line)
-                stretch.repeats.add(line.text)
-                stretch.spent += cost
-                enough = 1 if self.length.unit == "sentences" else _ENOUGH[self.length.explicit]
-                return Verdict.STOP if stretch.spent >= enough * stretch.share else Verdict.KEEP
-            self._too_long = self._too_long or line
-            if stretch.spent >= FILL * stretch.share:
-                return Verdict.STOP
-        stretch.refused += 1
-        return Verdict.STOP if stretch.refused > _PATIENCE else Verdict.RETRY
-
-    def _room(self, stretch: _Stretch) -> float:
-        return min(self.length.budget, np.ceil(_OVERRUN * stretch.share))
-
     def _show(self) -> None:
+        is_alone = len(self._stretches) == 1
         while self._next < len(self._stretches):
             stretch = self._stretches[self._next]
-            reserved = _RESERVE * sum(later.share for later in self._stretches[self._next + 1 :])
-            for line in stretch.lines[stretch.shown :]:
-                stretch.shown += 1
-                if self.raw and not self.length.explicit:
-                    self._add(line)
-                elif self._fits(line.text, reserved) and (self.raw or self._is_new(line)):
-                    self._add(line)
+            later = sum(each.share for each in self._stretches[self._next + 1 :])
+            if is_alone or self._raw:
+                lines, self._next_line = stretch.lines[self._next_line :], len(stretch.lines)
+                self._add([line for line in lines if self._admit(line, _RESERVE * later)])
+            elif stretch.closed:
+                self._show_whole(stretch, self._passes[self._next], later)
             if not stretch.closed:
                 return
-            self._next += 1
+            self._next, self._next_line = self._next + 1, 0
 
-    def _is_new(self, line: Line) -> bool:
-        return line.text not in self._repeats
-
-    def _fits(self, text: str, reserved: float = 0) -> bool:
-        """Within the length, and no more text than went in."""
-        texts = [*(line.text for line in self._shown), text]
-        documents = self.job.source.documents
-        return (
-            self._spent + self.length.cost(text) <= self.length.budget - reserved
-            and sum(map(count_words, texts)) <= self.job.source.words.sum()
-            and sum(map(len, texts)) + len(texts) <= sum(len(each.text) + 1 for each in documents)
-        )
-
-    def _add(self, line: Line) -> None:
-        self._shown.append(line)
-        self._repeats.add(line.text)
-        self._spent += self.length.cost(line.text)
-        self.job.add(line.sentence(self.job.source))
+    def _show_whole(self, stretch: Stretch, its_pass: Pass, later: float) -> None:
+        admit = partial(self._admit, reserved=_RESERVE * later)
+        runs = [kept for run in stretch.runs() if (kept := list(takewhile(admit, run)))]
+        unused = self._unused(its_pass.sentences, list(chain(*runs)))
+        goal = _ENOUGH * (self._length.budget - later)
+        runs += [[line] for line in self._top_up(self._standalone(unused), goal, _RESERVE * later)]
+        self._add(list(chain(*sorted(runs, key=lambda run: run[0].evidence[0]))))
 
     def _fill(self) -> None:
-        """Add the best source sentences that say something new, until the length is filled."""
-        source, length = self.job.source, self.length
-        goal = length.limit if length.unit == "sentences" else FILL * length.limit
-        goal += length.budget - length.limit
-        if self._spent >= goal:
-            return
-        used = sorted({number for line in self._shown for number in line.evidence})
-        ranking = self.rank()
-        scores = ranking(used) if callable(ranking) else ranking
-        unused = np.setdiff1d(np.flatnonzero(~source.heading), used)
-        best_first = unused[np.argsort(-scores[unused], stable=True)].tolist()
-        for is_choosy in (True, False):
-            for number in best_first:
-                if self._spent >= goal:
-                    return
-                line: Line | None = Line(source.texts[number], 1.0, (number,))
-                if self._spent + length.cost(source.texts[number]) > length.budget:
-                    continue
-                if is_choosy:
-                    line = self.editor.copy(number, self._shown[-1])
-                    if not (line and scores[number] > -np.inf and self._is_new(line)):
-                        continue
-                if line and self._fits(line.text) and not self._repeats.has_exactly(line.text):
-                    self._add(line)
-                    best_first = [each for each in best_first if each != number]
+        """Meet a length that the user set: with good sentences if possible, or else with any."""
+        source, length = self._source, self._length
+        goal = length.budget - (length.unit != "sentences") * (1 - FILL) * length.limit
+        if self._spent < goal:
+            unused = self._unused(np.flatnonzero(~source.heading), [])
+            self._add(self._top_up(self._standalone(unused), goal))
+            as_they_are = (Line(source.texts[number], 1.0, (number,)) for number in unused)
+            self._add(self._top_up(as_they_are, goal, is_choosy=False))
+
+    def _unused(self, numbers: Iterable[int], besides: list[Line]) -> list[int]:
+        """Those of the sentences that fit and that no line draws on, best first."""
+        used = sorted({line.evidence[0] for line in (*self._shown, *besides) if line.evidence})
+        ranking = self._rank()
+        scores = ranking([]) if callable(ranking) else ranking
+        unused = np.setdiff1d(np.fromiter(numbers, int), used)
+        if self._length.unit == "words":
+            unused = unused[self._source.words[unused] <= self._length.budget - self._spent]
+        return list(unused[np.argsort(-scores[unused], stable=True)].tolist())
+
+    def _standalone(self, numbers: list[int]) -> Iterator[Line]:
+        return filter(None, (self._editor.copy(number, None) for number in numbers))
+
+    def _top_up(
+        self, lines: Iterator[Line], goal: float, reserved: float = 0, is_choosy: bool = True
+    ) -> list[Line]:
+        admitted = []
+        while self._spent < goal and (line := next(lines, None)):
+            if self._admit(line, reserved, is_choosy):
+                admitted.append(line)
+        return admitted
+
+    def _admit(self, line: Line, reserved: float, is_choosy: bool = True) -> bool:
+        """Count a line in, if it is new, within the length, and no more than went in."""
+        if self._raw and not self._length.explicit:
+            return True
+        spent = self._spent + self._length.cost(line.text)
+        words = self._words + count_words(line.text)
+        characters = self._characters + len(line.text) + 1
+        if spent > self._length.budget - reserved:
+            return False
+        if not self._raw:
+            repeats = self._repeats
+            is_repeat = line.text in repeats if is_choosy else repeats.has_exactly(line.text)
+            if is_repeat or words > self._words_in or characters > self._characters_in:
+                return False
+        self._spent, self._words, self._characters = spent, words, characters
+        self._repeats.add(line.text)
+        return True
+
+    def _add(self, lines: list[Line]) -> None:
+        for line in lines:
+            self._shown.append(line)
+            self._job.add(line.sentence(self._source))

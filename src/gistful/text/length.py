@@ -33,5 +33,5 @@ class Length:
 
 def default_length(words: int) -> Length:
     """The ceiling for an input of so many words: a news story, a paper, a book."""
-    limit = np.interp(np.log(max(words, 1)), np.log([900, 4_000, 100_000]), [64, 150, 400])
+    limit = np.interp(np.log(max(words, 1)), np.log([1_500, 3_500, 100_000]), [64, 150, 400])
     return Length(round(limit), explicit=False)
