@@ -16,6 +16,7 @@ MARKED = [
     ("en", "It took 30 ms. |Ms. Diaz timed it."),
     ("en", "Mrs. Li go"),
     ("en", "The firm was founded last year by our friend\nC.F. Moss and a partner from Leeds."),
+    ("en", "We loved the meal. |and it was cheap :) |Ask Ann <ann@example.org> |She knows."),
     ("en", "I said no. |Nobody listened."),
     ("en", "So did I. |Rain fell."),
     ("en", "Sen. Lowe, D-Mass., spoke at 5 p.m. Tuesday."),

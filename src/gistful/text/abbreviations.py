@@ -23,6 +23,7 @@ _BEFORE_NUMBERS = word_set("""
 _ENGLISH = word_set("""
     al approx assn assoc ave blvd bros co corp dept dist div ed eds eq eqs esp esq etc excl govt hr
     hrs ibid inc incl intl jr lb lbs ltd mfg misc natl oz pl plc rd resp sp spp sq sr st ste univ
+    abbr acct appt conc diam equiv govts orig prev qtr suppl temp
     vol vols yr yrs jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri ala
     ariz calif colo conn fla ga ind kan ky md mich minn mont neb nev okla tenn va vt wis wyo
 """)
@@ -30,6 +31,7 @@ _STATES = word_set("Ark Del Ill La Mass Miss Mo Ore Pa Wash")
 # In lower case after a stop, these suggest a hasty writer and not an abbreviation.
 _SUBJECTS = word_set("i it we you he she they there this my but so")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]{1,2}")  # U.S, p.m, Ph.D, J.-P
+_CLIPPED = re.compile(r"[A-Za-z]{1,3}|[A-Z][a-z]{3,4}|[b-df-hj-np-tv-xz]+")  # oz, Phys, tbsp
 _LEADING = "\"'`“‘„«([{-—–"
 _ORDINALS_TAKE_A_STOP = word_set("cs da de et fi hr hu is lv nb no pl sk sl sr tr")
 
@@ -43,7 +45,7 @@ def ends_sentence(word: str, next_word: str, language: str, cased: bool) -> bool
         return _opens_sentence(next_word, language) or (word == "etc" and next_word[:1].isupper())
     # A careful writer who goes on in lower case has used an abbreviation that no list has.
     if cased and next_word.islower():
-        return language == "en" and (next_word in _SUBJECTS or len(word) > 5)
+        return language == "en" and (next_word in _SUBJECTS or not _CLIPPED.fullmatch(word))
     return True
 
 

@@ -24,8 +24,12 @@ def _enclosed(opener: str, closers: str) -> str:
 
 # Every match opens with one of a few characters, which lets the engine skip all the others.
 _MARK = re.compile(
-    rf"""[{STOPS};"`{"".join(_PAIRS)}](?:
-        (?:(?<=[{STOPS}])|(?<=[\u0386-\u03ce];))  # a semicolon is the Greek question mark
+    rf"""[{STOPS};>)"`{"".join(_PAIRS)}](?:
+        (?:
+            (?<=[{STOPS}])
+          | (?<=[\u0386-\u03ce];)  # the Greek question mark
+          | (?:(?<=\.\w\w>)|(?<=\.\w\w\w>)|(?<=[:;]\))|(?<=:-\)))(?=\ [A-Z\d])  # <a@b.org> or :)
+        )
         (?P<more>(?:[{STOPS}]|\ [.!?](?!\w))*+)
         (?P<closers>(?:
             [{re.escape(CLOSERS)}] | (?<=[.!?])[“«](?=\s) | \s(?:''|[»”)\]](?!\w))
@@ -116,8 +120,8 @@ def _is_break(
         return False  # the number of an item, or an initial
     if text[position - 1] == " ":
         return ends_tokenized_sentence(word, next_word)
-    opening = text[start : min(position, start + 60)]
-    return ends_sentence(word, next_word, language, cased=not opening.islower())
+    cased = not text[start : min(position, start + 60)].islower()
+    return not (cased and closers and goes_on) and ends_sentence(word, next_word, language, cased)
 
 
 def _is_glued(text: str, position: int, word: str, language: str) -> bool:
