@@ -68,7 +68,7 @@ def test_ids_do_not_depend_on_what_was_read_before(article):
     forget()
     fresh = source_of(article).tokens
     forget()
-    stem([*tokenize(article)[::-1], "x" * 999_000], "en")  # it overflows in the next text
+    stem([*tokenize(article)[::-1], "x" * 299_000], "en")  # it overflows in the next text
     for text in ("".join(f"w{n} " for n in range(500)), article):
         assert list(source_of(text, language="en").tokens.vocabulary) == [
             *dict.fromkeys(tokenize(text))
@@ -76,6 +76,13 @@ def test_ids_do_not_depend_on_what_was_read_before(article):
     forget()
     stem(tokenize(article)[::-1], "en")
     assert source_of(article).tokens.stems.tolist() == fresh.stems.tolist()
+
+
+def test_values_by_stem_follow_each_texts_own_ids(article):
+    forget()
+    for text in ("", article, "Unheard barriers of 1066.", article):
+        tokens = source_of(text, language="en").tokens
+        assert tokens.by_stem(len).tolist() == list(map(len, tokens.stem_vocabulary))
 
 
 def test_sparse_products_agree_with_dense_ones(article):

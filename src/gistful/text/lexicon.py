@@ -1,10 +1,13 @@
 """The words met so far in a language, numbered, so that each is stemmed only once."""
 
 import threading
-from collections.abc import Iterable
+from array import array
+from collections.abc import Callable, Iterable
 
+import numpy as np
 import Stemmer
 
+from gistful.text.matrix import Integers
 from gistful.text.stopwords import stop_words
 
 # An entry packs three things: the word's number, its stem's number, and whether it is a stop word.
@@ -14,7 +17,7 @@ BREAK = "|"
 """Stands between sentences, with the entry -1. No token has punctuation."""
 
 _NEAREST_STEMMER = {"ms": "id", "nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
-_MOST_CHARACTERS, _MOST_LANGUAGES = 1_000_000, 16
+_MOST_CHARACTERS, _MOST_LANGUAGES = 300_000, 16
 
 
 class Lexicon(dict[str, int]):
@@ -27,6 +30,7 @@ class Lexicon(dict[str, int]):
         self._language = language
         self._characters = 0
         self._stem_numbers: dict[str, int] = {}
+        self._tables: dict[Callable[[str], int], array[int]] = {}
         self._stop_words = stop_words(language)
         self._lock = threading.Lock()
         try:
@@ -52,6 +56,13 @@ class Lexicon(dict[str, int]):
                 _lexicons.pop(self._language, None)
                 self._characters = 0
         return entry
+
+    def by_stem(self, value: Callable[[str], int], numbers: Integers) -> Integers:
+        """A function's value for some stems. It is called once for each stem in the lexicon."""
+        with self._lock:
+            table = self._tables.setdefault(value, array("q"))
+            table.extend(map(value, self.stems[len(table) :]))
+            return np.frombuffer(table, np.int64).take(numbers)
 
 
 _lexicons: dict[str, Lexicon] = {}

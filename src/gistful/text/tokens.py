@@ -1,6 +1,6 @@
 """Every sentence's tokens and stems, as numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
 import numpy as np
@@ -58,6 +58,13 @@ class Tokens:
     @lazy
     def _words(self) -> tuple[Integers, Integers]:
         return _renumber(self._entries >> WORD_SHIFT, len(self._lexicon.words))
+
+    def by_stem(self, value: Callable[[str], int]) -> Integers:
+        """A value for each stem id, remembered between texts.
+
+        The function must be long-lived, pure, and must not itself stem.
+        """
+        return self._lexicon.by_stem(value, self._stem_numbers)
 
     def of(self, sentence: int) -> slice:
         """Where a sentence's tokens lie."""
