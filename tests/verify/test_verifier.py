@@ -93,6 +93,16 @@ def test_a_claim_about_something_else_has_no_passage():
     assert finding.support < 0.2
 
 
+def test_names_the_words_that_the_evidence_does_not_have():
+    finding = verifier_for(NEWS).check("Angry analysts blame cheap imports of energy from China.")
+    assert (finding.unknown, finding.invented, finding.borrowed) == ((), ("Angry",), ("energy",))
+
+
+def test_the_title_lends_its_words_to_every_sentence():
+    source = Source([Document(NEWS, title="Energy woes")], "en")
+    assert not Verifier(source).check("Analysts blame cheap imports of energy.").borrowed
+
+
 def test_a_passage_is_found_in_the_last_of_many_documents(article):
     source = Source([*[Document(article)] * 60, Document(NEWS)], "en")
     finding = Verifier(source).check("The plant produces 300,000 tons of steel a year.")

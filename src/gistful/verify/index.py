@@ -141,13 +141,11 @@ class Index:
 
 
 def readings(terms: list[Term], place: int) -> list[float]:
-    """What a term may be worth: 100m may be metres, and the 5 of "5 to 10 million" is millions."""
+    """What a term may be worth: the 5 of "5 to 10 million" is millions."""
     term = terms[place]
     if term.value is None:
         return []
     values = [term.value]
-    if re.search(r"\dm$", term.text, re.IGNORECASE):
-        values.append(term.value / 1e6)
     for later in terms[place + 1 : place + 4]:
         if later.kind == "number" and not later.pause:
             scale = re.sub(r"^[\d.,\s-]+", "", later.text.lower())

@@ -55,6 +55,8 @@ SCALE_SUFFIXES = {
 }
 """Scales only after digits; those of one letter, only right after them or in a sum of money."""
 
+FRACTIONS = {"thirds": 3, "quarters": 4, "fifths": 5, "eighths": 8, "tenths": 10}
+
 DIGITS = r"\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3})+(?:,\d+)?(?![\d.,]?\d)|\d+(?:[.,]\d+)*"
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
 _GROUPED_BY_STOPS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")

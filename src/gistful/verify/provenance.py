@@ -71,6 +71,8 @@ def _trace_number(index: Index, terms: list[Term], place: int) -> Origin:
             return Origin("elsewhere", *index.numbers[value])
     if term.value and -term.value in index.numbers:  # "fell 5%" for "-5%", if the context agrees
         return Origin("elsewhere", index.numbers[-term.value][0])
+    if origin := _as_metres(index, terms, place):
+        return origin
     pieces = tokenize(term.text)
     if len(pieces) > 1 or term.value is None:  # "1, 700" in tokenized text, or 7.30 for 7:30
         spaced = r"\W{1,3}".join(map(re.escape, pieces))
@@ -86,6 +88,17 @@ def _trace_number(index: Index, terms: list[Term], place: int) -> Origin:
             if numbers.rounds(term.value, value, hedge):
                 return Origin("rounded", sentence, key)
     return _UNKNOWN if term.certain else _NEW
+
+
+def _as_metres(index: Index, terms: list[Term], place: int) -> Origin | None:
+    """100m is read as millions, but is a length if the other text says 100 metres."""
+    digits = re.escape(terms[place].text.lower().removesuffix("m"))
+    unit = [term.key for term in terms[place + 1 : place + 2] if term.kind == "unit"]
+    if terms[place].text.lower().endswith("m") and not unit:
+        return _at(index, rf"(?<![\d.,]){digits}[ -](metre|meter|m\b)")
+    if unit == [key_of("metre", index.language)]:
+        return _at(index, rf"(?<![\d.,$£€]){digits}m\b")
+    return None
 
 
 def _trace_date(index: Index, term: Term) -> Origin:

@@ -98,6 +98,8 @@ def _extend_number(last: Term, term: Term, text: str, language: str, money: bool
         scale = scale or numbers.SCALE_SUFFIXES.get(word)
     if scale:
         value = last.value * scale
+    elif word in numbers.FRACTIONS and not in_digits:
+        value = last.value / numbers.FRACTIONS[word]
     elif term.value is not None and not in_digits:
         value = numbers.continued(last.value, term.value) or 0
     else:
@@ -127,7 +129,8 @@ def _read_in_context(terms: list[Term], text: str, language: str) -> None:
             by_number = any(one and one.text[:1].isdigit() for one in (before, after))
             marked = term.text[0].isupper() and place > 0 and capitals != "style"
             if not (marked or (by_number and capitals != "names") or _after_preposition(before)):
-                term.kind, term.certain = "function" if word == "may" else "word", False
+                term.key, term.kind = ("might", "function") if word == "may" else (word, "word")
+                term.certain = False
         elif term.kind == "name":  # US, WHO or IT, which in a line of capitals may be pronouns
             term.certain = not text.isupper()
         elif term.kind in ("word", "function") and word not in TITLES:

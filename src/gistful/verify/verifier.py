@@ -1,17 +1,22 @@
 """Checks sentences against one source."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeVar
 
 from gistful.summary import SUPPORTED
 from gistful.text import Source
-from gistful.verify import model
-from gistful.verify.alignment import Alignment, align
+from gistful.verify import model, strays
+from gistful.verify.alignment import align
 from gistful.verify.evidence import evidence
 from gistful.verify.facts import describe
 from gistful.verify.index import Index
 from gistful.verify.overlap import overlap
 from gistful.verify.reading import read_terms
 from gistful.verify.terms import Term
+
+T = TypeVar("T")
 
 _MOST_TERMS = 120  # a longer claim is checked in pieces, so that the work grows only as it does
 _BEST_REWORDING = 0.999  # only the source's own words score 1
@@ -24,7 +29,9 @@ class Finding:
 
     support: float  # 0 to 1; under 0.5 means unsupported
     evidence: tuple[int, ...]  # the source's sentence numbers, best first
-    unknown: tuple[str, ...]  # names, numbers and garbled words that are nowhere in the source
+    unknown: tuple[str, ...] = ()  # names, numbers and garbled words that are not in the source
+    invented: tuple[str, ...] = ()  # other words that are not in it, less usual paraphrases
+    borrowed: tuple[str, ...] = ()  # words that are in it, but not in the evidence or its title
 
 
 class Verifier:
@@ -36,7 +43,7 @@ class Verifier:
     def check(self, sentence: str) -> Finding:
         claim = " ".join(sentence.split())
         if (copied := self._index.copies.get(claim)) is not None:
-            return Finding(1.0, (copied,), ())
+            return Finding(1.0, (copied,))
         terms = read_terms(claim, self._index.language)
         findings = [
             self._check(claim, terms[first : first + _MOST_TERMS])
@@ -44,8 +51,10 @@ class Verifier:
         ]
         return Finding(
             min((finding.support for finding in findings), default=0.0),
-            tuple(dict.fromkeys(number for finding in findings for number in finding.evidence)),
-            tuple(dict.fromkeys(text for finding in findings for text in finding.unknown)),
+            _merged(finding.evidence for finding in findings),
+            _merged(finding.unknown for finding in findings),
+            _merged(finding.invented for finding in findings),
+            _merged(finding.borrowed for finding in findings),
         )
 
     def _check(self, claim: str, terms: list[Term]) -> Finding:
@@ -53,14 +62,20 @@ class Verifier:
         alignment = align(self._index, claim, terms)
         for number in alignment.passages.extent:
             if _wording(self._index.terms(number)) == wording:
-                return Finding(1.0, (number,), ())
+                return Finding(1.0, (number,))
         support = model.shipped().support(describe(alignment), overlap(alignment))
         if any(origin.status == "unknown" for origin in alignment.origins):
             support *= _UNKNOWN
         found = evidence(alignment)
         if not found:
             support *= _UNKNOWN
-        return Finding(min(support, _BEST_REWORDING), found, _unknown(claim, alignment))
+        return Finding(
+            min(support, _BEST_REWORDING),
+            found,
+            strays.unknown(claim, alignment),
+            strays.invented(alignment, found),
+            strays.borrowed(alignment, found),
+        )
 
 
 def _wording(terms: list[Term]) -> list[tuple[str, str]]:
@@ -68,14 +83,5 @@ def _wording(terms: list[Term]) -> list[tuple[str, str]]:
     return [(term.text.lower(), term.key) for term in terms]
 
 
-def _unknown(claim: str, alignment: Alignment) -> tuple[str, ...]:
-    """As the claim writes them, with the words of one name together."""
-    found: list[Term] = []
-    for term, origin in zip(alignment.terms, alignment.origins, strict=True):
-        if origin.status not in ("unknown", "rounded"):
-            continue
-        if found and term.kind == found[-1].kind == "name" and term.start == found[-1].end + 1:
-            found[-1] = replace(found[-1], text=claim[found[-1].start : term.end])
-        else:
-            found.append(term)
-    return tuple(term.text for term in found)
+def _merged(groups: Iterable[tuple[T, ...]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))

@@ -128,6 +128,21 @@ def test_requests_run_together_and_are_heard_in_order_on_the_calling_thread():
     assert heard == [(f"Text {n}.", get_ident()) for n in range(6)]
 
 
+def test_one_failure_leaves_the_others_and_an_unwanted_request_is_not_sent():
+    def picky(exchange):
+        (refuses(400, "No") if "Bad." in exchange.prompt else says("Done."))(exchange)
+
+    heard, errors = [], []
+    with mock(picky) as server:
+        requests = [
+            request_for(heard, "Bad.", fail=errors.append),
+            request_for(heard, "Cancelled.", wanted=lambda: False),
+            request_for(heard, "Good."),
+        ]
+        Endpoint(server.url, "small").rewrite(requests)
+    assert (heard, len(errors), len(server.heard)) == (["Done."], 1, 2)
+
+
 def test_reads_a_server_that_does_not_stream():
     reply = {
         "choices": [{"message": {"content": "Es regnet. Später nicht."}, "finish_reason": "stop"}]

@@ -6,7 +6,7 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from queue import SimpleQueue
 from threading import Event, Thread
 
@@ -44,8 +44,8 @@ class Endpoint:
 
     def rewrite(self, requests: Sequence[Request]) -> None:
         """Ask for a few answers at once. Listeners hear them in order, on the calling thread."""
-        for first in range(0, len(requests), _AT_ONCE):
-            group = requests[first : first + _AT_ONCE]
+        wanted = (request for request in requests if request.wanted())
+        while group := list(islice(wanted, _AT_ONCE)):
             timeout = self._timeout * len(group)  # the server may answer them in turn
             stops = [Event() for _ in group]
             answers = [
@@ -54,9 +54,7 @@ class Endpoint:
             ]
             try:
                 for request, answer, stop in zip(group, answers, stops, strict=True):
-                    for sentence in answer:
-                        if request.listener(sentence) is Verdict.STOP:
-                            break
+                    _deliver(answer, request)
                     stop.set()
             finally:
                 for stop in stops:
@@ -136,6 +134,15 @@ class Endpoint:
                 "shorten its parts. Raise the server's context size."
             )
         return replace(request, text=text)
+
+
+def _deliver(answer: Iterator[str], request: Request) -> None:
+    try:
+        for sentence in answer:
+            if not request.wanted() or request.listener(sentence) is Verdict.STOP:
+                return
+    except GistfulError as error:
+        request.fail(error)
 
 
 def _prompt(request: Request) -> str:
