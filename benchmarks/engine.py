@@ -114,7 +114,9 @@ def commands(article: str) -> Iterator[list[object]]:
         path = Path(folder) / "article.txt"
         path.write_text(article, encoding="utf-8")
         for arguments in ([path], [path, "--method", "textrank"], ["--help"]):
-            took, peak = min(run_command(sys.executable, "-m", "gistful", *arguments) for _ in "123")
+            took, peak = min(
+                run_command(sys.executable, "-m", "gistful", *arguments) for _ in "123"
+            )
             shown = " ".join(each.name if isinstance(each, Path) else each for each in arguments)
             yield [f"`gistful {shown}`", f"{took:.2f}", f"{peak:.0f}"]
 

@@ -13,7 +13,7 @@ from gistful.pipeline import inputs
 from gistful.pipeline.inputs import Input
 from gistful.pipeline.job import Job
 from gistful.pipeline.methods import METHODS, find_method
-from gistful.pipeline.options import Options, check_language
+from gistful.pipeline.options import Options, check_language, check_names
 from gistful.progress import Progress, silent
 from gistful.summary import Sentence, Summary
 
@@ -140,8 +140,7 @@ class Summarizer:
         query = options.query if options.query and options.query.strip() else None
         job.method = "extractive" if options.method == "auto" else options.method
 
-        is_headline = options.method == "headline"
-        may_pass = not (options.raw or is_headline)
+        may_pass = not (options.raw or options.is_headline)
         model = None
         if self._may_fall_back() and may_pass and job.pass_through(options.length(words)):
             return job  # with no need to load anything
@@ -153,9 +152,11 @@ class Summarizer:
 
         steer = query
         if query and not matches(text, query):
-            job.notices.append("Nothing in the input matches the query, so this is a general summary.")
+            job.notices.append(
+                "Nothing in the input matches the query, so this is a general summary."
+            )
             steer = None
-        if is_headline or (model and model.rewriter):
+        if options.is_headline or (model and model.rewriter):
             from gistful.pipeline.assign import assign
 
             assign(job, options, model, ranker, steer)
@@ -174,7 +175,7 @@ class Summarizer:
         """Options with which another process does as this summarizer does, and never falls back."""
         settled = asdict(self.options)
         if self._method.model and isinstance(self._model(), GistfulError):
-            return settled | {"method": "extractive"} if settled["method"] == "auto" else settled
+            settled["method"] = "headline-trimmed" if self.options.is_headline else "extractive"
         return settled
 
     def with_options(self, **changes: Any) -> "Summarizer":
@@ -191,14 +192,14 @@ class Summarizer:
     def _model_for(self, job: Job) -> "Model | None":
         """The model to use, or None, with a notice, where the default one will not do."""
         options, language = self.options, job.source.language
-        instead = "a trimmed sentence" if options.method == "headline" else "extractive"
+        instead = "a trimmed sentence" if options.is_headline else "extractive"
         if options.model is None and language != "en":
             if options.method == "abstractive":
                 raise GistfulError(
                     f"The text is not in English ({language}), and {self._method.model} knows no "
                     "other language. Use --method extractive, or name a --model that knows it."
                 )
-            if options.method == "headline":
+            if options.is_headline:
                 job.notices.append(f"The model knows only English, so this is {instead}.")
             return None
         if isinstance(model := self._model(), GistfulError):
@@ -213,8 +214,8 @@ class Summarizer:
         options = self.options
         name = options.model if options.model is not None else self._method.model
         assert name is not None
-        is_headline = options.method == "headline"
-        key = name, is_headline, options.beams, options.endpoint, options.threads, options.device
+        how = options.is_headline, options.beams, options.endpoint, options.threads, options.device
+        key = name, *how
         if key not in self._models:
             with self._lock:
                 try:
@@ -237,7 +238,7 @@ def finish(jobs: Sequence[Job]) -> None:
             rewriter.rewrite([each for job in group if job.work for each in job.work.requests])
         except GistfulError as error:
             for job in group:
-                job.error = job.error or error
+                job.fail(error)
         for job in group:
             if job.work and not job.error:
                 job.work.conclude()
@@ -249,6 +250,7 @@ def summarize(source: Input, method: str = "auto", **options: Any) -> Summary:
 
     The options are those of `Summarizer`.
     """
+    check_names(options.keys() - {"progress"})
     return Summarizer(method, **options)(source)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
+from gistful.errors import GistfulError
+
 
 class Verdict(Enum):
     """What the pipeline makes of a sentence that it is offered."""
@@ -12,6 +14,10 @@ class Verdict(Enum):
     KEEP = "keep"  # write on from it
     RETRY = "retry"  # write that sentence differently if you can, or else write on
     STOP = "stop"  # nothing more is wanted
+
+
+def _raise(error: GistfulError) -> None:
+    raise error
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Request:
     headline: bool = False
     raw: bool = False  # the model's own words: end where it ends
     wanted: Callable[[], bool] = lambda: True  # false once nobody is waiting for it
+    fail: Callable[[GistfulError], None] = _raise  # told if this request alone cannot be served
 
 
 class Rewriter(Protocol):

@@ -91,7 +91,9 @@ class _Guide:
         self._text = partial(decoder.text, prompt)
         self._steers = decoder.drafts and not (request.raw or request.headline)
         # If its own first sentence will not do, it begins again as the source does.
-        self._lead = [each for each in decoder.sources[prompt][:_LEAD] if each not in settings.start]
+        self._lead = [
+            each for each in decoder.sources[prompt][:_LEAD] if each not in settings.start
+        ]
         self._forced: list[int] = []
         self._start = 0  # of the sentence being written
         self._openings: list[int] | None = None  # other tokens that it might have begun with

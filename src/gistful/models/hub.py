@@ -24,6 +24,7 @@ PINNED = {
 PATIENCE = 5.0
 """Seconds that the hub has to answer. Its own client would go on trying for minutes."""
 
+_SMALL_FILES = 20_000_000  # bytes; the total grows past this once the weights' size is known
 _PATTERNS = ["*.json", "model*.safetensors", "merges.txt", "vocab.txt", "*.model"]
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(@[\w./-]+)?")
 
@@ -115,7 +116,7 @@ def _reporter(task: str, progress: Progress) -> Any:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if self.counts_bytes and self.n < (self.total or 0):
+            if self.counts_bytes and self.n < (self.total or 0) > _SMALL_FILES:
                 progress(task, self.n, self.total)
 
     return Reporter

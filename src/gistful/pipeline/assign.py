@@ -15,7 +15,7 @@ def assign(
     job: Job, options: Options, model: Model | None, ranker: Ranker, query: str | None
 ) -> None:
     """Choose what the model reads, and who hears what it writes."""
-    source, is_headline = job.source, options.method == "headline"
+    source, is_headline = job.source, options.is_headline
     usual = (model and model.words) or (headline.USUAL_WORDS if is_headline else None)
     # A model that writes so many words on average often writes more, so the ceiling is higher.
     length = options.length(int(source.words.sum()), usual and math.ceil(1.5 * usual))

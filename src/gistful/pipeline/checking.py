@@ -14,7 +14,9 @@ def check_summary(source: Source, summary: str) -> Summary:
     if not isinstance(summary, str):
         raise GistfulError(f"The summary to check must be text, not {type(summary).__name__}.")
     if len(summary) > _MAX_CHARACTERS:
-        raise GistfulError(f"The summary is over {_MAX_CHARACTERS:,} characters. Check it in parts.")
+        raise GistfulError(
+            f"The summary is over {_MAX_CHARACTERS:,} characters. Check it in parts."
+        )
     claims = Source([Document(summary)], source.language)
     if not len(claims):
         raise GistfulError("There is no summary to check: it is blank.")

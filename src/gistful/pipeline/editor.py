@@ -61,7 +61,8 @@ class Editor:
             line = replace(line, text=prose.standing_alone(line.text))
             if self._dangles(line, previous):
                 return None
-        if count_words(line.text) < _FEWEST_WORDS or prose.points_elsewhere(line.text):
+        says_nothing = count_words(line.text) < _FEWEST_WORDS or line.text.endswith("?")
+        if says_nothing or prose.points_elsewhere(line.text):
             return None
         speaker = self.source.speakers[line.evidence[0]]
         return replace(line, text=f"{speaker}: {line.text}") if speaker else line
@@ -72,7 +73,7 @@ class Editor:
         return previous is not None and any(number in near for number in previous.evidence)
 
     def _dangles(self, line: Line, previous: Line | None) -> bool:
-        """A pronoun that the model chose refers to its last sentence. One that it copied may not."""
+        """A pronoun that the model chose refers to its last sentence; a copied one may not."""
         if min(line.evidence) <= self._opening:
             return False
         kind = prose.leans_on(line.text)

@@ -3,8 +3,8 @@
 import re
 
 from gistful.extract.ranker import Ranker
-from gistful.extract.select import select, shorten
-from gistful.generate.rewriter import Request, Rewriter, Verdict
+from gistful.extract.select import select
+from gistful.generate.rewriter import Rewriter, Verdict
 from gistful.pipeline import prose
 from gistful.pipeline.editor import Editor, Line
 from gistful.pipeline.job import Job
@@ -17,7 +17,8 @@ CONTEXT_WORDS = 70
 _OPENING_STEMS = 18
 
 _WIRE_MARK = re.compile(
-    r"\s*\((?:update|correct|roundup|video|photos?|reuters|ap|afp)\s?\d*\)|^(?:UPDATE|RPT) ?\d*[-:] ?",
+    r"\s*\((?:update|correct|roundup|video|photos?|reuters|ap|afp)\s?\d*\)"
+    r"|^(?:UPDATE|RPT) ?\d*[-:] ?",
     re.IGNORECASE,
 )
 _FINAL_STOP = re.compile(r"(?<!\.\w)[.。।]$")
@@ -25,18 +26,24 @@ _ATTRIBUTION = re.compile(r", (?:[\w.'-]+ ){1,6}(?:said|says|reported|announced)
 
 
 def _one_line(length: Length) -> Length:
-    return Length(round(1.5 * USUAL_WORDS), explicit=False) if length.unit == "sentences" else length
+    return (
+        Length(round(1.5 * USUAL_WORDS), explicit=False) if length.unit == "sentences" else length
+    )
 
 
-def trim(job: Job, ranker: Ranker, query: str | None, length: Length, repaired: bool = False) -> None:
+def trim(
+    job: Job, ranker: Ranker, query: str | None, length: Length, repaired: bool = False
+) -> None:
     """Make the headline from the best sentence, with no model."""
     source, one = job.source, Length(1, "sentences")
     (best,) = select(source, ranker(source, query, one), one)
     text = source.bodies[best]
     if source.language == "en":
-        text = _ATTRIBUTION.sub("", _FINAL_STOP.sub("", prose.standing_alone(prose.for_model(text))))
-    text = shorten(_FINAL_STOP.sub("", text) or text, _one_line(length))
-    job.add(Line(text, 1.0, (best,), repaired).sentence(source))
+        text = _ATTRIBUTION.sub(
+            "", _FINAL_STOP.sub("", prose.standing_alone(prose.decluttered(text)))
+        )
+    sentence = Line(_FINAL_STOP.sub("", text) or text, 1.0, (best,), repaired).sentence(source)
+    job.add_within(sentence, _one_line(length))
 
 
 class Headline:
@@ -60,22 +67,13 @@ class Headline:
         self._context = self._stems(only.text)
         words = min(USUAL_WORDS, length.limit if length.unit == "words" else USUAL_WORDS)
         self.requests = [
-            Request(
-                only.text,
-                words,
-                job.source.language,
-                self._hear,
-                query,
-                headline=True,
-                raw=raw,
-                wanted=lambda: job.error is None,
-            )
+            job.request(only.text, words, self._hear, query=query, headline=True, raw=raw)
         ]
 
     def _hear(self, offer: str) -> Verdict:
         text = " ".join(offer.split())
         if not self._raw:
-            text = _FINAL_STOP.sub("", prose.for_model(_WIRE_MARK.sub("", text)))
+            text = _FINAL_STOP.sub("", prose.decluttered(_WIRE_MARK.sub("", text)))
         line, is_sound = self._editor.check(text)
         is_longer = len(text) > sum(len(document.text) for document in self._job.source.documents)
         if text and (self._raw or (is_sound and not is_longer)):
@@ -85,13 +83,17 @@ class Headline:
     def conclude(self) -> None:
         job, length = self._job, self._length
         is_free = self._raw and not length.explicit
-        fitting = [line for line in self._sound if is_free or length.cost(line.text) <= length.budget]
+        fitting = [
+            line for line in self._sound if is_free or length.cost(line.text) <= length.budget
+        ]
         if fitting:
             job.add(max(fitting, key=self._worth).sentence(job.source))
         elif self._sound:
-            job.add_cut(max(self._sound, key=self._worth).sentence(job.source), length)
+            job.add_within(max(self._sound, key=self._worth).sentence(job.source), length)
         else:
-            job.notices.append("The model's headline failed the check, so this is a source sentence.")
+            job.notices.append(
+                "The model's headline failed the check, so this is a source sentence."
+            )
             trim(job, self._ranker, self._query, length, repaired=True)
 
     def _worth(self, line: Line) -> float:

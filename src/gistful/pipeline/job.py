@@ -1,13 +1,14 @@
 """One summary on its way, and the ones that need no model."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from dataclasses import replace
+from typing import Any, Protocol
 
 from gistful.errors import GistfulError
 from gistful.extract.ranker import Ranking
 from gistful.extract.repeats import Repeats
 from gistful.extract.select import select, shorten
-from gistful.generate.rewriter import Request, Rewriter
+from gistful.generate.rewriter import Request, Rewriter, Verdict
 from gistful.pipeline import inputs
 from gistful.summary import Sentence, Summary
 from gistful.text import Source, count_words, join_sentences
@@ -45,7 +46,17 @@ class Job:
     def cancel(self) -> None:
         """Stop the model's work on this summary. Any thread may call it."""
         if not self.done:
-            self.error = GistfulError("The summary was cancelled.")
+            self.fail(GistfulError("The summary was cancelled."))
+
+    def fail(self, error: GistfulError) -> None:
+        self.error = self.error or error
+
+    def request(
+        self, text: str, words: int, listener: Callable[[str], Verdict], **details: Any
+    ) -> Request:
+        """Something to ask of the model for this job."""
+        own = {"wanted": lambda: self.error is None, "fail": self.fail}
+        return Request(text, words, self.source.language, listener, **own | details)
 
     def result(self) -> Summary:
         if self.error:
@@ -78,12 +89,16 @@ class Job:
             self.copy(chosen)
         else:
             (best,) = select(self.source, ranking, Length(1, "sentences"))
-            self.add_cut(Sentence(self.source.texts[best], 1.0, [self.source.span(best)]), length)
+            self.add_within(
+                Sentence(self.source.texts[best], 1.0, [self.source.span(best)]), length
+            )
 
-    def add_cut(self, sentence: Sentence, length: Length) -> None:
-        self.notices.append("No whole sentence fits the length, so one was cut short.")
+    def add_within(self, sentence: Sentence, length: Length) -> None:
+        """Add the only sentence, cut short if it must be."""
         text = shorten(sentence.text, length)
-        self.add(Sentence(text, sentence.support, sentence.sources, sentence.repaired))
+        if text != sentence.text:
+            self.notices.append("No whole sentence fits the length, so one was cut short.")
+        self.add(replace(sentence, text=text))
 
     def pass_through(self, length: Length) -> bool:
         """Add the whole input, less repeats, if it is within the length."""

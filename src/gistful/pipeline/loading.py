@@ -37,7 +37,7 @@ def load(name: str, options: Options, progress: Progress) -> Model:
 
         return Model(name, Endpoint(options.endpoint, name))
 
-    headline, device = options.method == "headline", options.device or "cpu"
+    headline, device = options.is_headline, options.device or "cpu"
     folder = hub.local_folder(name)
     if folder and read_json(folder / TRAINED).get("network", "finetune") != "finetune":
         kind = "trained"

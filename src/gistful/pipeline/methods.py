@@ -30,6 +30,7 @@ METHODS = {
     "abstractive": Method("Selects, rewrites, and checks against the source.", model=SUMMARY_MODEL),
     "extractive": Method("The best sentences, by a small trained ranker. No download."),
     "headline": Method("One line, as a title.", model=HEADLINE_MODEL),
+    "headline-trimmed": Method("The best sentence, cut down to a title. No download."),
     "lead": Method("The first sentences.", "lead"),
     "lead-random": Method("The first one to three sentences, seeded.", "lead", {"seed": 0}),
     "luhn": Method("Clusters of frequent words (Luhn 1958).", "luhn"),

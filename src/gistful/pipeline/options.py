@@ -3,7 +3,9 @@
 import math
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from numbers import Integral, Real
 
 from gistful.errors import GistfulError
@@ -47,7 +49,9 @@ class Options:
         if len(given := [name for name in _LENGTHS if getattr(self, name) is not None]) > 1:
             raise GistfulError(f"Give one length, not {' and '.join(given)} together.")
         if self.ratio is not None and not (isinstance(self.ratio, Real) and 0 < self.ratio <= 1):
-            raise GistfulError(f"ratio must be above 0 and at most 1, such as 0.1: not {self.ratio!r}.")
+            raise GistfulError(
+                f"ratio must be above 0 and at most 1, such as 0.1: not {self.ratio!r}."
+            )
         if self.query and len(self.query) > _MAX_QUERY:
             raise GistfulError(f"The query is over {_MAX_QUERY:,} characters long. Shorten it.")
         check_language(self.language)
@@ -55,6 +59,10 @@ class Options:
             raise GistfulError(f"device must be cpu, cuda or cuda:N, not {self.device!r}.")
         if self.endpoint is not None and not self.model:
             raise GistfulError("An endpoint needs the name of one of its models: add --model NAME.")
+
+    @property
+    def is_headline(self) -> bool:
+        return self.method.startswith("headline")
 
     def length(self, words: int, usual: int | None = None) -> Length:
         """The ceiling for an input of so many words. `usual` stands in for the default."""
@@ -67,6 +75,13 @@ class Options:
         if self.ratio:
             return Length(max(1, math.floor(self.ratio * words + 1e-9)))
         return Length(usual, explicit=False) if usual else default_length(words)
+
+
+def check_names(names: Iterable[str]) -> None:
+    known = list(Options.__annotations__)
+    for name in sorted(set(names).difference(known)):
+        hint = "".join(f"Did you mean {close}? " for close in get_close_matches(name, known, 1))
+        raise GistfulError(f"There is no option {name!r}. {hint}Choose from: {', '.join(known)}.")
 
 
 def check_language(language: str | None) -> None:

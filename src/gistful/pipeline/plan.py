@@ -18,7 +18,7 @@ from gistful.text.words import encodable
 _PASS_WORDS = 60  # about what a news model writes well in one go
 
 # Words to read for each word to write. A news model picks well from a news story. From a paper,
-# or for a query, the ranker picks better, so there the model gets little to choose from.
+# from talk, or for a query, the ranker picks better, so the model gets little to choose from.
 _CONTEXT, _NARROW_CONTEXT = 4.0, 1.5
 _LEAST_CONTEXT, _MOST_CONTEXT = 70, 260
 
@@ -37,7 +37,8 @@ def plan(
 ) -> list[Pass]:
     """Passes in reading order, for a summary of so many words."""
     count = max(1, int(words / _PASS_WORDS + 0.4))
-    context = _NARROW_CONTEXT if query or count > 1 else _CONTEXT
+    is_narrow = query or count > 1 or any(source.speakers)
+    context = _NARROW_CONTEXT if is_narrow else _CONTEXT
     budget = count * round(np.clip(context * words / count, _LEAST_CONTEXT, _MOST_CONTEXT))
     chosen = _best(source, ranker, query, budget)
     parts = [

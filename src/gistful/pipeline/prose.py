@@ -6,68 +6,82 @@ import re
 from gistful.text.words import encodable
 
 _YEAR = r"(?:1[89]|20)\d\d[a-z]?"
-_EXHIBIT = r"(?:fig(?:ure)?s?|tables?|sections?|chapters?|appendix|eq(?:uation)?s?|pp?)\b\.? ?"
+_NAME = r"(?:(?:van|von|de|der) )*[A-Z][\w'’-]+"
+_CITATION = rf"{_NAME}(?:,? (?:and |& )?{_NAME}){{0,3}}(?: et al ?\.? ?,?| ?,) {_YEAR}"
+_EXHIBIT = r"(?i:fig(?:ure)?s?|tables?|plates?|sections?|appendix|eq(?:uation)?s?)\.? "
 _ASIDE = re.compile(
     r" ?(?:"
-    rf"\((?:[^()]{{0,80}}?[A-Z][^()]{{0,60}}?(?:[a-z.],? {_YEAR}))(?<!\bin \d{{4}}) ?\)"  # (Lee, 2004)
-    rf"|(?<=[a-z.] )\( ?{_YEAR} ?\)"  # Lee (2004)
-    rf"|\( ?(?i:(?:see |cf\.? )?(?:also )?{_EXHIBIT})[A-Z]?\d*(?![a-z]{{2}})[^()]{{0,20}}\)"
-    r"|\[ ?\d{1,3}(?: ?[,;–-] ?\d{1,3})* ?\]|<cit>|@xcite"
-    r"|\{[a-z]+\}"  # {vocalsound}
+    rf"\( ?(?:(?:see|e\.g\.|cf\.),? )?{_CITATION}(?:[;,] [^()]{{1,200}})? ?\)"
+    rf"|(?<=et al\. )\( ?{_YEAR} ?\)"
+    rf"|\( ?(?i:see |cf\.? )?(?:also )?{_EXHIBIT}[A-Z\d][^()]{{0,20}}\)"
+    r"|(?<![\w\]])\[ ?\d{1,3}(?: ?[,;–-] ?\d{1,3})* ?\](?= ?[.,;]|$)"
+    r"|<cit>|@xcite|\{(?:vocalsound|disfmarker|gap|pause|comment|nonvocalsound)\}"
     r")"
 )
-_DATED = re.compile(
-    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December"
-    r"|born|died|since|until|from|to|of)\b"
+_DATELINE = re.compile(
+    r"^(?:[A-Z][\w.,'-]*,? ){0,4}(?:[A-Z]\w+)?\((?:CNN|AP|AFP|UPI|Reuters)\) ?(?:--|[—–-])? ?"
 )
-_DATELINE = re.compile(r"^(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z]{2,4}|Reuters)\) ?(?:--|[—–-])? ?(?=\W?[A-Z])")
-_HESITATION = re.compile(r"(?:, ?)?\b(?:[Uu]h+|[Uu]m+|[Ee]rm|[Hh]mm+|[Mm]m-hmm)\b(?!-) ?,?")
+_HESITATION = re.compile(
+    r"(?:, ?)?\b(?:[Uu]h+|[Uu]m+|[Ee]rm|[Hh]mm+|[Mm]m-hmm)\b(?!-) ?,?"
+    r"|(?:, ?|^)(?i:like|you know|I mean|I would say|I guess|sort of|kind of|basically) ?,"
+)
+_STUTTER = re.compile(r"\b((?:I|[a-z']{1,5})(?: [a-z']{1,5})?)(?: ?[,…] \1\b)+(?= \w)")
+_TRAILING_OFF = re.compile(r"(?<=\w)(?:…|\.\.\.)(?= \w)")
+_SPACE_BEFORE = re.compile(
+    r" (?=[,.;:!?%)](?:\s|$|[\"')])|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)|(?<=\() "
+)
+_WITHOUT_STOP = re.compile(r"([A-Za-z\d%]\)?)([\"”]?)$")
+
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(?i:fig(?:ure)?s?|tables?|sections?|appendix|eq(?:uation)?s?)\.? \(?\d{1,2}(?:\.\d+)?\b(?!\(| of)"
-    r"|\b(?:shown|see|listed|described|given) (?:above|below)\b|\bas follows[.:]?$|:$|\b(?:as|by|is|are|where)\.?$"
+    rf"\b{_EXHIBIT}\(?(?:\d{{1,2}}(?:\.\d+)?|[IVX]+)\b(?!\(| of)"
+    r"|\b(?:shown|see|listed|described|given) (?:above|below)\b"
+    r"|(?:\bas follows|:|\b(?:as|by|where|the|an|and|AND|or|but))\.?$"
+    r"|\b[Ll]et(?: us|['’]s) (?:now )?(?:take|turn|glance|look|talk|consider|see|start|move)\b"
+    r"|^(?:I|We) (?:\w+ )?now (?:say|turn|consider|discuss|describe|introduce|proceed)\b"
+    r"|\b[Ii]n the (?:next|last|following|previous|preceding) (?:chapter|section)\b"
 )
-_SPACE_BEFORE = re.compile(r" (?=[,.;:!?%)](?:\s|$|[\"')])|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)|(?<=\() ")
 _LINK = re.compile(
-    r"(?:However|Moreover|Furthermore|Nevertheless|Nonetheless|Therefore|Thus|Hence|Also|Instead"
-    r"|Additionally|In addition|In contrast|By contrast|On the other hand|Similarly|Likewise"
-    r"|Consequently|As a result|Meanwhile|Finally|First|Firstly|Second|Secondly|Third|Thirdly|Then"
-    r"|Still|Again|For example|For instance|That is|In particular|Specifically|So|Well|Okay|Yeah), "
-    r"|(?:But|And|Yet|So(?! (?:far|many|much|long|that))|Thus|Hence) "
+    r"(?:(?:However|Moreover|Further(?:more)?|Nevertheless|Nonetheless|Therefore|Thus|Hence|Also"
+    r"|Instead|Additionally|In addition|In contrast|By contrast|On the other hand|Similarly"
+    r"|Likewise|Consequently|As a result|Meanwhile|Finally|First(?:ly)?|Second(?:ly)?|Third(?:ly)?"
+    r"|Then|Still|Again|For example|For instance|That is|In particular|Specifically|So|Well|Okay"
+    r"|Yeah|Right|Alright), |(?:But|And|Yet|Thus|Hence|So(?! (?:far|many|much|long|that))) )+"
 )
-_WITHOUT_STOP = re.compile(r"([A-Za-z\d%]|[A-Za-z\d]\))([\"”]?)$")
 _FRAGMENT = re.compile(r"(?:(?:\w+ ){1,2}of (?:which|whom)|Which|Including|Such as)\b[^?]*$")
 _DEFINITE = re.compile(r"The [a-z\d-]+ (?!of |for |[A-Z])(?:[a-z]+[ ,](?!of |[A-Z])){2}")
 _PERSON = re.compile(r"(?:He|She|His|Her)\b")
 _THING = re.compile(
-    r"(?:They|Their|Its|These(?! (?:results|findings|data))|Those(?! who)|Such|Both|That"
-    r"|This(?! (?:\w+ )?(?:paper|study|report|article|work|book|document|year|month|week)\b)"
+    r"(?:They|Their|Its|These(?! (?:results|findings|data))|Those(?! who)|Such|Both|Each(?= \w+s )"
+    r"|That|This(?! (?:\w+ )?(?:paper|study|report|article|work|book|document|year|month|week)\b)"
     r"|It(?!(?: is| was| has been|['’]s| will be) (?:\w+ ){1,3}(?:that|whether|if)\b"
     r"|(?: is| was|['’]s) (?:\w+ )?(?:\w+(?:ible|ant|ary|ult|ful|ial)|hard|easy|time) to\b)"
-    r"|The (?:former|latter|rest|others?))\b"
+    r"|The (?:former|latter|rest|others?|second|third))\b"
 )
 
 
 def for_model(sentence: str) -> str:
-    """A source sentence without what a summary should not copy: citations, datelines, "um"."""
-    text = html.unescape(encodable(sentence)) if ";" in sentence else encodable(sentence)
-    text = _ASIDE.sub(lambda aside: aside[0] if _DATED.search(aside[0]) else "", text)
-    text = _HESITATION.sub("", _DATELINE.sub("", text))
-    return _SPACE_BEFORE.sub("", " ".join(text.split())).lstrip(",. ") or encodable(sentence)
+    """A source sentence as it should be copied: with a capital and a stop, and no clutter."""
+    return _capitalized(_WITHOUT_STOP.sub(r"\1.\2", decluttered(sentence).rstrip(" ,;")))
 
 
-def points_elsewhere(sentence: str) -> bool:
-    """Whether a sentence needs a table, a figure or a list that a summary will not have."""
-    return bool(_POINTS_ELSEWHERE.search(sentence) and _POINTS_ELSEWHERE.search(for_model(sentence)))
+def decluttered(sentence: str) -> str:
+    """Without citations, a dateline, or the "um" and "the, the" of speech."""
+    text = encodable(sentence)
+    if ";" in text:
+        text = html.unescape(text)
+    text = _HESITATION.sub("", _DATELINE.sub("", _ASIDE.sub("", text)))
+    text = _STUTTER.sub(r"\1", " ".join(_TRAILING_OFF.sub("", text).split()))
+    return _SPACE_BEFORE.sub("", text).lstrip(", ") or encodable(sentence)
 
 
 def tidy(sentence: str) -> str:
-    """A sentence as it is shown: a capital, a stop, and no quotation mark without its mate."""
+    """A sentence as it is shown: as for the model, and no quotation mark without its mate."""
     text = for_model(sentence)
-    if text.count('"') == 1 or text.count("“") + text.count("”") == 1:
-        is_opening = re.search(r'(?:^|[,:] )["“]\w', text)
-        closer = '"' if '"' in text else "”"
-        text = _with_stop(text) + closer if is_opening else re.sub('["“”]', "", text)
-    return _capitalized(_with_stop(text))
+    if sum(map(text.count, '"“”')) != 1:
+        return text
+    if opening := re.search(r'(?:^|[,:] )(["“])\w', text):
+        return text + ('"' if opening[1] == '"' else "”")
+    return re.sub('["“”]', "", text)
 
 
 def standing_alone(sentence: str) -> str:
@@ -76,8 +90,13 @@ def standing_alone(sentence: str) -> str:
     return _capitalized(sentence[link.end() :]) if link and sentence[link.end() :] else sentence
 
 
+def points_elsewhere(sentence: str) -> bool:
+    """Whether a sentence leads to a table, a list or a chapter that a summary will not have."""
+    return bool(_POINTS_ELSEWHERE.search(decluttered(sentence)))
+
+
 def is_fragment(sentence: str) -> bool:
-    """Whether it is a clause that has lost its sentence: "The worst of which hit in May"."""
+    """Whether it is a clause that has lost its sentence, as "The worst of which hit in May" is."""
     return bool(_FRAGMENT.match(sentence))
 
 
@@ -89,11 +108,6 @@ def needs_introduction(sentence: str) -> bool:
 def leans_on(sentence: str) -> str | None:
     """Whether a sentence opens by pointing back at a "person" or a "thing"."""
     return "person" if _PERSON.match(sentence) else "thing" if _THING.match(sentence) else None
-
-
-def _with_stop(text: str) -> str:
-    text = text.rstrip(" ,;:")
-    return _WITHOUT_STOP.sub(r"\1.\2", text)
 
 
 def _capitalized(text: str) -> str:

@@ -1,18 +1,19 @@
 """Putting a summary together from one or more passes of a model."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
 import numpy as np
 
 from gistful.extract.ranker import Ranking
-from gistful.extract.repeats import Repeats
 from gistful.extract.select import select
-from gistful.generate.rewriter import Request, Rewriter, Verdict
+from gistful.generate.rewriter import Rewriter, Verdict
 from gistful.pipeline.editor import Editor, Line
 from gistful.pipeline.job import Job
 from gistful.pipeline.plan import Pass
+from gistful.pipeline.said import Said
 from gistful.pipeline.stretch import Stretch
 from gistful.text import count_words
 from gistful.text.length import FILL, Length
@@ -53,7 +54,7 @@ class Rewriting:
         self._length, self._rank, self._raw = length, rank, raw
         self._editor = Editor(job.source)
         self._shown: list[Line] = []
-        self._repeats = Repeats(job.source.language)
+        self._repeats = Said(job.source.language)
         self._spent = self._words = self._characters = 0
         self._words_in = int(job.source.words.sum())
         self._characters_in = sum(len(document.text) + 1 for document in job.source.documents)
@@ -63,14 +64,12 @@ class Rewriting:
         enough = 1 if length.unit == "sentences" else _ENOUGH_FOR_A_BRIEF if is_brief else _ENOUGH
         self._stretches = [Stretch(self._editor, length, each.share, enough) for each in passes]
         self.requests = [
-            Request(
+            job.request(
                 text=each.text,
                 words=max(1, round(enough * each.share * words_in(length))),
-                language=job.source.language,
                 listener=partial(self._hear, stretch),
                 query=query,
                 raw=raw,
-                wanted=lambda: job.error is None,
             )
             for each, stretch in zip(passes, self._stretches, strict=True)
         ]
@@ -80,16 +79,19 @@ class Rewriting:
             stretch.closed = True
         self._show()
         job, length = self._job, self._length
-        if self._shown:
-            if length.explicit and not self._raw:
-                self._fill()
-            return
         too_long = next(filter(None, (stretch.too_long for stretch in self._stretches)), None)
-        if too_long and (self._raw or not select(self._source, self._rank(), length)):
-            job.add_cut(too_long.sentence(self._source), length)
-        else:
-            job.notices.append("The model wrote nothing usable, so this is the source's own text.")
+        if not self._shown:
+            chosen = select(self._source, self._rank(), length)
+            if too_long and (self._raw or not chosen):
+                job.add_within(too_long.sentence(self._source), length)
+                return
+            job.notices.append("The model wrote nothing usable, so these are source sentences.")
+            lines = (replace(line, repaired=True) for line in self._standalone(chosen))
+            self._add(self._top_up(lines, length.budget))
+        if not self._shown:
             job.extract(self._rank(), length)
+        elif length.explicit and not self._raw:
+            self._fill()
 
     def _hear(self, stretch: Stretch, offer: str) -> Verdict:
         if self._job.error:

@@ -2,10 +2,10 @@
 
 import math
 
-from gistful.extract.repeats import Repeats
 from gistful.generate.rewriter import Verdict
 from gistful.pipeline import prose
 from gistful.pipeline.editor import Editor, Line
+from gistful.pipeline.said import Said
 from gistful.text.length import FILL, Length
 
 _PATIENCE = 2  # sentences that may be refused before the pass is given up
@@ -25,7 +25,7 @@ class Stretch:
         self.share = share * length.budget
         self._editor, self._length, self._enough = editor, length, enough * self.share
         self._room = min(length.budget, math.ceil(_OVERRUN * self.share))
-        self._repeats = Repeats(editor.source.language)
+        self._repeats = Said(editor.source.language)
         self._spent = self._refused = 0
 
     def take(self, offer: str) -> Verdict:

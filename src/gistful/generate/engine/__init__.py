@@ -29,6 +29,8 @@ def prepare(model: str | Path, progress: Progress = silent, exact: bool = False)
     def build(target: Path) -> None:
         from gistful.generate.engine.convert import convert
 
-        convert(source, target, exact, lambda share: progress(f"Converting {model}, once", share, 1))
+        convert(
+            source, target, exact, lambda share: progress(f"Converting {model}, once", share, 1)
+        )
 
     return cache.build_once(home / f"{revision}-{form}", build, progress)

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from gistful.generate.checkpoint import FILES, TRAINED
+from gistful.generate.decoder import Prompt
 from gistful.generate.engine.layers import Profiles, write_graphs
 from gistful.generate.engine.linear import Profile
 from gistful.generate.engine.runtime import Decoding, Engine
-from gistful.generate.decoder import Prompt
 
 # Any ordinary prose would do: the channels that stand out are the same for every text.
 _SAMPLE = (

@@ -177,7 +177,7 @@ class _Encoder(_Layers):
         self._memory = self.before(rows, self.stack.norm)
 
     def remember(self, index: int, attention: Attention) -> None:
-        """Keys as (1, heads, source, size), already scaled, and values with the last two swapped."""
+        """Keys as (1, heads, source, size), ready scaled; values as (1, heads, size, source)."""
         shape = [1, -1, self.model.decoder.heads, self.model.head_size]
         scale = np.float32(self.model.attention_scale or self.model.head_size**-0.5)
         weight, bias = attention.key

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gistful.errors import GistfulError
 from gistful.generate.checkpoint import Checkpoint
 from gistful.generate.decoder import Prompt, Step
 from gistful.generate.engine.tree import Tree
@@ -17,15 +18,22 @@ import onnxruntime
 _HIDDEN = np.float32(-1e30)
 
 
-def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
+def _open_session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # every call has new shapes
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    if os.environ.get("PROF"): options.enable_profiling = True; options.profile_file_prefix = "/work/scratch/lead/" + Path(graph).stem
-    if os.environ.get("SPIN"): options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # The two sessions take turns, so the idle one's threads must not go on spinning.
+    options.add_session_config_entry("session.force_spinning_stop", "1") if os.environ.get(
+        "SPIN"
+    ) else 0
+    try:
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors have no narrower base
+        raise GistfulError(
+            f"The converted model is damaged. Delete {graph.parent}, and it will be made again."
+        ) from error
 
 
 class Engine:
@@ -35,8 +43,8 @@ class Engine:
         self.checkpoint = Checkpoint(folder, headline)
         self.settings = self.checkpoint.settings
         self.count = self.checkpoint.count
-        self.encoder = open_session(folder / "encoder.onnx", threads)
-        self.decoder = open_session(folder / "decoder.onnx", threads)
+        self.encoder = _open_session(folder / "encoder.onnx", threads)
+        self.decoder = _open_session(folder / "decoder.onnx", threads)
 
     def read(self, prompts: Sequence[Prompt]) -> "Decoding":
         return Decoding(self, self.checkpoint.encode(prompts))
@@ -52,7 +60,9 @@ class Decoding:
         self._engine = engine
         self._tree = Tree()
         self._live = list(range(len(sources)))  # the prompt in each row
-        self._source_names = [each.name for each in engine.encoder.get_outputs() if "source" in each.name]
+        self._source_names = [
+            each.name for each in engine.encoder.get_outputs() if "source" in each.name
+        ]
         self._past_names = [name.replace("source", "past") for name in self._source_names]
         self._relative = any(given.name == "offsets" for given in engine.decoder.get_inputs())
         self._memory = self._encode()  # each layer's keys and values for the sources
@@ -72,7 +82,9 @@ class Decoding:
                 return layers
             if not memory:
                 _, heads, _, size = layers[0].shape
-                block = np.zeros((len(layers), len(self.sources), heads, longest * size), np.float32)
+                block = np.zeros(
+                    (len(layers), len(self.sources), heads, longest * size), np.float32
+                )
                 shapes = cycle([(-1, heads, longest, size), (-1, heads, size, longest)])
                 memory = [each.reshape(shape) for each, shape in zip(block, shapes, strict=False)]
             for kept, layer in zip(memory, layers, strict=True):
@@ -116,7 +128,9 @@ class Decoding:
         if self._relative:
             keys = np.concatenate([self._depths[:live], positions[grid]], axis=1)
             feed["offsets"] = keys[:, None, :] - positions[grid][:, :, None]
-        fresh, choices, log_probs = self._engine.decoder.run(["fresh", "choices", "log_probs"], feed)
+        fresh, choices, log_probs = self._engine.decoder.run(
+            ["fresh", "choices", "log_probs"], feed
+        )
 
         layers, _, heads, _, size = self._past.shape
         self._past[:, rows, :, slots] = fresh[rows, columns].reshape(-1, layers, heads, size)
