@@ -20,7 +20,7 @@ _WIDTH = 4
 
 # A drafted token is worth checking if its chance of saving a pass outweighs its own cost. The
 # more prompts share a pass, the less each gains by saving one.
-_LEAST_CHANCE_ALONE, _LEAST_CHANCE_IN_BULK = 0.1, 0.22
+_LEAST_CHANCE_ALONE, _LEAST_CHANCE_IN_BULK = 0.14, 0.3
 
 
 def greedy_search(

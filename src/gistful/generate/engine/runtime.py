@@ -1,6 +1,8 @@
 """Running the converted graphs on ONNX Runtime."""
 
 import os
+import weakref
+from collections import deque
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
@@ -25,9 +27,7 @@ def _open_session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False  # every call has new shapes
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     # The two sessions take turns, so the idle one's threads must not go on spinning.
-    options.add_session_config_entry("session.force_spinning_stop", "1") if os.environ.get(
-        "SPIN"
-    ) else 0
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     try:
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no narrower base
@@ -45,6 +45,7 @@ class Engine:
         self.count = self.checkpoint.count
         self.encoder = _open_session(folder / "encoder.onnx", threads)
         self.decoder = _open_session(folder / "decoder.onnx", threads)
+        self.spare: deque[np.ndarray] = deque(maxlen=1)  # memory that a finished batch has left
 
     def read(self, prompts: Sequence[Prompt]) -> "Decoding":
         return Decoding(self, self.checkpoint.encode(prompts))
@@ -73,23 +74,34 @@ class Decoding:
         self._depths = np.zeros((len(sources), 0), np.int64)  # the position held in each slot
 
     def _encode(self) -> list[np.ndarray]:
-        longest = max(map(len, self.sources))
         memory: list[np.ndarray] = []
         for row, source in enumerate(self.sources):
             feed = {"tokens": np.array(source, np.int64), "positions": np.arange(len(source))}
             layers: list[np.ndarray] = self._engine.encoder.run(self._source_names, feed)
             if len(self.sources) == 1:
                 return layers
-            if not memory:
-                _, heads, _, size = layers[0].shape
-                block = np.zeros(
-                    (len(layers), len(self.sources), heads, longest * size), np.float32
-                )
-                shapes = cycle([(-1, heads, longest, size), (-1, heads, size, longest)])
-                memory = [each.reshape(shape) for each, shape in zip(block, shapes, strict=False)]
+            memory = memory or self._room_for(*layers[0].shape[1::2])
             for kept, layer in zip(memory, layers, strict=True):
                 kept[row, :, : layer.shape[2], : layer.shape[3]] = layer[0]
         return memory
+
+    def _room_for(self, heads: int, size: int) -> list[np.ndarray]:
+        """Keys and values for the whole batch, in the last batch's memory if that is free.
+
+        Fresh pages would cost a third as much as encoding. What is left in the padding is masked.
+        """
+        layers, rows = len(self._source_names), len(self.sources)
+        longest = max(map(len, self.sources))
+        needed, spare = layers * rows * heads * longest * size, self._engine.spare
+        try:
+            block = spare.pop()
+        except IndexError:
+            block = np.zeros(0, np.float32)
+        if len(block) < needed:
+            block = np.zeros(needed + needed // 4, np.float32)
+        weakref.finalize(self, spare.append, block)
+        shapes = cycle([(rows, heads, longest, size), (rows, heads, size, longest)])
+        return list(map(np.reshape, np.split(block[:needed], layers), shapes))
 
     def extend(
         self, prompts: np.ndarray, parents: np.ndarray, tokens: np.ndarray, width: int
@@ -105,21 +117,13 @@ class Decoding:
         columns = order - np.searchsorted(prompts, prompts)
         grid = np.zeros((live, columns.max() + 1), np.int64)
         grid[rows, columns] = order
-        # A token sees its older ancestors in the cache, and those of this call in the grid.
-        among_new = np.zeros((*grid.shape, grid.shape[1]), bool)
-        among_new[rows, columns] = visible[order[:, None], slots[grid[rows]]]
-        among_new &= (rows[grid] == np.arange(live)[:, None])[:, None]
-        among_new &= np.tri(grid.shape[1], dtype=bool)
-        stale = np.zeros((live, visible.shape[1]), bool)
-        stale[rows, slots] = True
-        seen = np.concatenate([visible[grid] & ~stale[:, None], among_new], axis=2)
 
         feed = {
             "tokens": tokens.astype(np.int64),
             "positions": positions,
             "grid": grid,
             "cells": np.column_stack([rows, columns]),
-            "mask": np.where(seen, np.float32(0), _HIDDEN)[:, None],
+            "mask": _mask(grid, rows, slots, visible),
             "source_mask": self._padding[:live, None, None],
             "width": np.array([width]),
             **dict(zip(self._source_names, (each[:live] for each in self._memory), strict=True)),
@@ -156,3 +160,13 @@ class Decoding:
 
     def text(self, prompt: int, tokens: Sequence[int]) -> str:
         return self._engine.checkpoint.decode(tokens)
+
+
+def _mask(grid: np.ndarray, rows: np.ndarray, slots: np.ndarray, visible: np.ndarray) -> np.ndarray:
+    """What each cell attends to: older ancestors in the cache, then this call's in the grid."""
+    overwritten = np.zeros((len(grid), visible.shape[1]), bool)
+    overwritten[rows, slots] = True
+    in_cache = visible[grid] & ~overwritten[:, None]
+    is_used = np.arange(grid.shape[1]) < np.bincount(rows)[:, None]
+    in_grid = visible[grid[:, :, None], slots[grid][:, None, :]] & is_used[:, None]
+    return np.where(np.concatenate([in_cache, in_grid], axis=2), np.float32(0), _HIDDEN)[:, None]
