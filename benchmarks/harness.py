@@ -3,8 +3,8 @@
 import argparse
 import gzip
 import json
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
@@ -35,14 +35,19 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return min(timings)
 
 
+# A child starts out with its parent's peak memory, so a small process has to stand between.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def run_command(*command: str | Path) -> tuple[float, float]:
     """A whole command's seconds and peak memory in MB (on Linux)."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    took, peak = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *command]).split()
+    return float(took), float(peak)
 
 
 def print_table(header: Sequence[str], lines: Iterable[Sequence[object]]) -> None:

@@ -17,3 +17,11 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def article():
     return (Path(__file__).parent.parent / "examples" / "article.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_store(tmp_path_factory):
+    """Keep test runs out of the user's store."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GISTFUL_STORE", str(tmp_path_factory.mktemp("store") / "runs.db"))
+        yield
