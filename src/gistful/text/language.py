@@ -2,9 +2,8 @@
 
 import re
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
-
-import eldc
 
 from gistful.text.words import encodable
 
@@ -38,5 +37,24 @@ def _guess(text: str, size: int) -> Any:
 
 @cache
 def _detector() -> Any:
+    try:
+        import eldc
+    except ModuleNotFoundError:  # it has no wheels for Python 3.14, or for Arm outside macOS
+        return _LangId()
     eldc.init()
     return eldc.instance()
+
+
+class _LangId:
+    """py3langid, which takes half a second longer to load, with eldc's interface."""
+
+    def __init__(self) -> None:
+        from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+        self._model = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+        self._model.set_languages([code for code in self._model.labels if len(code) == 2])
+
+    def detect_details(self, text: str) -> SimpleNamespace:
+        scores = dict(self._model.rank(text.lower())) if any(map(str.isalpha, text)) else {}
+        language, score = next(iter(scores.items()), ("und", 0.0))
+        return SimpleNamespace(language=language, scores=scores, reliable=score > 0.9)
