@@ -14,7 +14,7 @@ from recipes.ranker.training import save, train
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--output", type=Path, default=WEIGHTS)
-    arguments.add_argument("--epochs", type=int, default=4)
+    arguments.add_argument("--epochs", type=int, default=3)
     arguments.add_argument("--limit", type=int, help="rows of each news split")
     arguments.add_argument(
         "--hold-out", action="store_true", help="leave out the validation rows, to tune on them"

@@ -1,7 +1,7 @@
 """Lessons as arrays: the ranker's own features, and what the references say it should predict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,15 +25,16 @@ class Encoded:
 def encode(lessons: Iterable[Lesson]) -> tuple[list[Encoded], list[str]]:
     """The lessons' arrays and their vocabulary, commonest stem first."""
     rows: dict[str, int] = {}
+
+    def row_of(stem: str) -> int:
+        return rows.setdefault(stem, len(rows) + NOTHING + 1) if stem.isalpha() else UNKNOWN
+
     encoded = []
     for lesson in lessons:
         source = Source(lesson.documents, lesson.language)
         if len(source) < 3 or not len(source.tokens.stems):
             continue
-        for known in source.tokens.stem_vocabulary:
-            if known not in rows and known.isalpha():
-                rows[known] = len(rows) + NOTHING + 1
-        encoded.append(Encoded(lesson.kind, arrays_of(source, lesson, rows)))
+        encoded.append(Encoded(lesson.kind, arrays_of(source, lesson, row_of)))
 
     kept = _commonest(encoded, len(rows) + NOTHING + 1)
     renumbered = np.full(len(rows) + NOTHING + 1, UNKNOWN, dtype=np.int32)
@@ -46,10 +47,12 @@ def encode(lessons: Iterable[Lesson]) -> tuple[list[Encoded], list[str]]:
     return encoded, [stems[row - NOTHING - 1] for row in kept]
 
 
-def arrays_of(source: Source, lesson: Lesson, vocabulary: dict[str, int]) -> dict[str, np.ndarray]:
+def arrays_of(
+    source: Source, lesson: Lesson, row_of: Callable[[str], int]
+) -> dict[str, np.ndarray]:
     marks = count_marks(source.bodies)
     prose = judge(source, marks).penalty < np.inf
-    features = describe(source, lesson.query, marks, prose, vocabulary)
+    features = describe(source, lesson.query, marks, prose, row_of)
     term, pair = features.term, features.pair
     terms = len(features.words)
 

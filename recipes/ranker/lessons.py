@@ -46,6 +46,7 @@ def lessons(data: Path, hold_out: bool, limit: int | None = None) -> Iterator[Le
         yield _as_page(lesson, chance) if number % 8 == 3 else lesson
     yield from (_lesson("news", row) for row in rows(data, "xsum", "train", limit))
     yield from (_asked(lesson, chance) for lesson in news[::16])
+    yield from (_note(lesson, chance) for lesson in news[5::20])
     yield from (replace(lesson, language="und") for lesson in news[1::40])
     yield from (_unrelated(chance.sample(news, chance.randint(2, 5))) for _ in news[::200])
     for number, story in enumerate(_stories(news, chance)):
@@ -121,7 +122,8 @@ def _asked(lesson: Lesson, chance: random.Random) -> Lesson:
 
 def _stories(news: list[Lesson], chance: random.Random) -> Iterator[list[Lesson]]:
     """Groups of articles on one story, found by how alike their highlights are."""
-    vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True, max_df=0.02).fit_transform(
+    common = max(len(news) // 50, 100)  # words in more articles than this tell no story apart
+    vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True, max_df=common).fit_transform(
         [lesson.references[0] + lesson.documents[0].text[:600] for lesson in news]
     )
     by_term = vectors.T.tocsr()
@@ -144,6 +146,13 @@ def _cluster(story: list[Lesson]) -> Lesson:
     highlights = [lesson.references[0] for lesson in story]
     references = map("\n".join, zip(highlights, highlights[1:] + highlights[:1], strict=True))
     return Lesson("cluster", tuple(lesson.documents[0] for lesson in story), tuple(references))
+
+
+def _note(lesson: Lesson, chance: random.Random) -> Lesson:
+    """A text of a few sentences: an article's opening, with its first highlight."""
+    text = lesson.documents[0].text
+    _, end = split_sentences(text, "en")[: chance.randint(3, 9)][-1]
+    return Lesson("note", (Document(text[:end]),), (_first_highlights([lesson]),))
 
 
 def _unrelated(articles: list[Lesson]) -> Lesson:

@@ -12,8 +12,6 @@ from gistful.extract.learned.network import FLOOR
 
 TERM_SIZE, CUE_SIZE, SENTENCE_SIZE, CONTEXT_SIZE, USAGE_SIZE, HEADS = 32, 8, 64, 48, 32, 3
 
-GIST_DROPOUT = 0.0  # or else the mean of its sentences lets the network recognize a text
-
 Batch = dict[str, Tensor]
 
 
@@ -110,7 +108,6 @@ class Network(nn.Module):
         sentences = (sentences + _take(whole @ weights["sentences_whole"], lesson)).relu()
 
         gist = _sum(sentences, lesson, count) / lesson.bincount()[:, None]
-        gist = functional.dropout(gist, GIST_DROPOUT, self.training)
         together = (lesson[1:] == lesson[:-1])[:, None]
         before = functional.pad(
             together * (sentences[:-1] @ weights["context_before"]), (0, 0, 1, 0)

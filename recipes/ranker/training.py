@@ -14,13 +14,13 @@ from recipes.ranker.encoding import Encoded
 from recipes.ranker.network import Batch, Network, collate
 
 # How many times an epoch shows each lesson of the scarce kinds.
-REPEATS = {"pubmed": 4, "scisummnet": 2}
+REPEATS = {"pubmed": 3, "scisummnet": 2}
 WEIGHTS = {"pubmed": 2.0, "scisummnet": 2.0, "sections": 2.0, "meeting": 2.0, "cluster": 2.0}
 BATCH_TOKENS = 24_000
 LEARNING_RATE = 6e-3
-WORD_DECAY = 0.3
+WORD_DECAY = 0.5
 FOREIGN = 0.12  # the share of lessons shown with no word known, as other languages are
-FORGOTTEN = 0.1  # the share of words hidden in the rest
+FORGOTTEN = 0.15  # the share of words hidden in the rest
 
 
 def train(encoded: list[Encoded], vocabulary: int, epochs: int) -> Network:
@@ -53,7 +53,7 @@ def train(encoded: list[Encoded], vocabulary: int, epochs: int) -> Network:
             salience, terms, pairs = (running / 500).tolist()
             print(f"{step}/{len(batches)}: {salience=:.3f} {terms=:.3f} {pairs=:.3f}", flush=True)
             running.zero_()
-    return network.eval()
+    return network
 
 
 def losses(network: Network, batch: Batch, importance: Tensor) -> Tensor:

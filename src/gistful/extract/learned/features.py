@@ -4,9 +4,8 @@ A term is a stem, stop words included. Only `words` and `cues` depend on the lan
 that do not apply, such as a query's when there is none, stay zero.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import repeat
 from math import log1p
 
 import numpy as np
@@ -57,15 +56,13 @@ class Features:
 
 
 def describe(
-    source: Source, query: str | None, marks: Integers, prose: Mask, vocabulary: Mapping[str, int]
+    source: Source, query: str | None, marks: Integers, prose: Mask, row_of: Callable[[str], int]
 ) -> Features:
     """The features of a source that has a token. Only `prose` counts towards a position."""
     tokens = source.tokens
-    stems = tokens.stem_vocabulary
-    if english := source.language == "en":
-        words = np.fromiter(map(vocabulary.get, stems, repeat(UNKNOWN)), np.intp, len(stems))
-    else:
-        words = np.full(len(stems), UNKNOWN)
+    terms = tokens.stem_count
+    english = source.language == "en"
+    words = tokens.by_stem(row_of) if english else np.full(terms, UNKNOWN)
 
     before = prose.cumsum() - prose
     if many := bool(source.document[0] != source.document[-1]):
@@ -88,10 +85,10 @@ def describe(
         spoken,
         bool(query),
     ]
-    pair = _number_pairs(tokens.stems, tokens.offsets, len(stems))
+    pair = _number_pairs(tokens.stems, tokens.offsets, terms)
     features = Features(
         whole=np.array(whole, dtype=np.float32),
-        terms=np.zeros((TERM_FEATURES, len(stems)), dtype=np.float32),
+        terms=np.zeros((TERM_FEATURES, terms), dtype=np.float32),
         words=words,
         sentences=np.zeros((SENTENCE_FEATURES, len(source)), dtype=np.float32),
         cues=np.full((len(source), CUES), NOTHING),
@@ -118,22 +115,22 @@ def _add_positions_and_counts(
     features: Features, source: Source, position: Integers, length: Floats, documents: int
 ) -> None:
     term, sentence, sizes = features.term, features.sentence, features.sizes
-    stems, stop = source.tokens.stem_vocabulary, source.tokens.stop
+    tokens = source.tokens
     progress = position / length
     depth = np.log1p(np.minimum(position, _MOST_SENTENCES))
     earliness = 2 / (2 + position)
-    first, last = np.empty((2, len(stems)), dtype=np.intp)
+    first, last = np.empty((2, tokens.stem_count), dtype=np.intp)
     first[term[::-1]], last[term] = sentence[::-1], sentence
 
     terms = features.terms
-    terms[STOP_WORD][term] = stop
+    terms[STOP_WORD][term] = tokens.stop
     terms[_FREQUENCY] = _frequency(term)
     terms[2] = np.log1p(np.bincount(term, earliness.take(sentence)) / documents)
     terms[3] = depth.take(first)
     terms[4] = progress.take(first)
     terms[5] = progress.take(last)
-    terms[6] = np.minimum(np.fromiter(map(len, stems), np.intp, len(stems)), 10)
-    terms[7] = np.fromiter(map(str.isdigit, stems), np.bool_, len(stems))
+    terms[6] = np.minimum(tokens.by_stem(len), 10)
+    terms[7] = tokens.by_stem(str.isdigit)
     if documents > 1:
         spread = _spread(source, term, documents)
         terms[_WIDESPREAD] = spread, np.exp(spread) / min(documents, _MOST_DOCUMENTS)
@@ -146,7 +143,7 @@ def _add_positions_and_counts(
     rows[4] = earliness
     rows[5] = np.log(np.minimum(length - position, _MOST_SENTENCES))
     rows[6] = position == 0
-    introduces = (first.take(term) == sentence) & ~stop
+    introduces = (first.take(term) == sentence) & ~tokens.stop
     repeats = features.pair_counts.take(features.pair)
     by_token = introduces, introduces * terms[_FREQUENCY].take(term), repeats, repeats > 0
     rows[7:11] = [np.bincount(sentence, one, len(sizes)) for one in by_token]

@@ -4,14 +4,15 @@ Each pattern is filed under a word that it needs, so that few sentences meet any
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from gistful.extract.learned.phrases import Phrases
 from gistful.text import Source
 from gistful.text.matrix import Mask
 
-_NAME = r"[^\W\d][\w.'’-]*"
+_NAME = r"(?-i:[A-ZÀ-Þ])[\w.'’-]*"
 _NUMBERED_CAPTION = r"\w+\.? ?[a-z]?\d+(?:[.-]\d+)*[a-z]? ?(?:[:.|–—-](?: |$)|$)"
 _LABEL = r"\w+(?: \w+)? ?[:：]"
 
@@ -27,7 +28,7 @@ _OPENINGS = {
         r"|(?:watch|see) (?:the )?video|watch .*»|copyright (?:©|\(c\)|\d{4})"
         r"|(?:published|updated|posted)\b.{0,30}\d.{0,20}$"
     ),
-    "by von par por": rf"\w+(?: \.|:| {_NAME}(?:,? (?:and |& )?(?-i:[A-Z])[\w.'’-]*){{1,9}}(?:$| ?\|))",
+    "by von par por": rf"\w+(?: \.|:| {_NAME}(?:,? (?:and |& )?{_NAME}){{1,9}}(?:$| ?\|))",
     "last": r"last (?:updated|modified|edited)",
     "editor editors": r"editor ?['’]?s['’]? note",
     "written reporting additional edited": r"(?:additional )?(?:written|reporting|edited) by",
@@ -45,38 +46,35 @@ _OPENINGS = {
     "thanks thank": r"thank(?:s| you)(?!(?: to\b))(?: \S+){0,12}$",
     "good": r"good (?:morning|afternoon|evening)\b(?: \S+){0,4}$",
 }
-# What a sentence has anywhere in it, by an English stem.
-_PHRASES = {
-    "contribut": r"contributed (?:to this (?:report|story|article)|reporting)",
-    "reserv": r"all rights reserved",
-    "cooki": r"(?:we|site|website) uses? cookies|accept (?:all )?cookies",
-    "getti": r"getty images",
-    "unsubscrib": r"to unsubscribe|unsubscribe (?:here|from this)",
-    "newslett": r"(?:for|to) our .{0,20}newsletter",
-    "express": r"(?:opinions|views) expressed (?:in this|here|are)",
-    "recipi": r"not the intended recipient",
-    "gutenberg": r"project gutenberg(?:-tm|™| e-?book| licen[sc]e| literary)",
-    "redistribut": r"may not be published",
-}
+# What a sentence has anywhere in it.
+_PHRASES = Phrases(
+    {
+        "contribut": r"contributed (?:to this (?:report|story|article)|reporting)",
+        "reserv": r"all rights reserved",
+        "cooki": r"(?:we|site|website) uses? cookies|accept (?:all )?cookies",
+        "getti": r"getty images",
+        "unsubscrib": r"to unsubscribe|unsubscribe (?:here|from this)",
+        "newslett": r"(?:for|to) our .{0,20}newsletter",
+        "express": r"(?:opinions|views) expressed (?:in this|here|are)",
+        "recipi": r"not the intended recipient",
+        "gutenberg": r"project gutenberg(?:-tm|™| e-?book| licen[sc]e| literary)",
+        "redistribut": r"rewritten,? or redistributed",
+    }
+)
 _BACK_MATTER = re.compile(
     r"(?:[\dIVX.]+ )?(?:references?|bibliography|works cited|acknowledge?ments?|footnotes|index"
     r"|(?:table of )?contents|external links|further reading|see also|about the authors?"
+    r"|(?:list of )?illustrations|list of (?:figures|tables|plates)"
     r"|literatur|einzelnachweise|weblinks|références|bibliographie|referencias|bibliografía"
     r"|литература|примечания|参考文献)\W*",
     re.IGNORECASE,
 )
 
-
-def _compiled(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:
-    return {
-        word: re.compile(pattern, re.IGNORECASE)
-        for words, pattern in patterns.items()
-        for word in words.split()
-    }
-
-
-_BY_FIRST_WORD = _compiled({words: rf"\W*(?:{one})" for words, one in _OPENINGS.items()})
-_BY_STEM = _compiled(_PHRASES)
+_BY_FIRST_WORD = {
+    word: re.compile(rf"\W*(?:{pattern})", re.IGNORECASE)
+    for words, pattern in _OPENINGS.items()
+    for word in words.split()
+}
 
 
 def furniture(source: Source, first_words: Sequence[str]) -> Mask:
@@ -85,20 +83,11 @@ def furniture(source: Source, first_words: Sequence[str]) -> Mask:
     for sentence, word in enumerate(first_words):
         if word in _BY_FIRST_WORD and _BY_FIRST_WORD[word].match(source.bodies[sentence]):
             found[sentence] = True
-    for sentence in mentions(source, _BY_STEM):
+    for sentence in _PHRASES.find(source):
         found[sentence] = True
     if source.section[-1]:
         found |= under_heading(source, _BACK_MATTER)
     return found
-
-
-def mentions(source: Source, patterns: Mapping[str, re.Pattern[str]]) -> Iterator[int]:
-    """The sentences that have a stem, and in which the pattern filed under it is found."""
-    tokens = source.tokens
-    for stem in patterns.keys() & tokens.stem_vocabulary.keys():
-        for sentence in set(tokens.sentence[tokens.stems == tokens.stem_vocabulary[stem]].tolist()):
-            if patterns[stem].search(source.bodies[sentence]):
-                yield sentence
 
 
 def under_heading(source: Source, title: re.Pattern[str]) -> Mask:

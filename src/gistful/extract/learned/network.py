@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from gistful.extract.learned.features import NOTHING, Features, Singles
+from gistful.extract.learned.features import NOTHING, UNKNOWN, Features, Singles
 from gistful.text.matrix import Floats
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
@@ -19,6 +19,7 @@ FLOOR = 1e-5
 """Added to attention before its logarithm is taken."""
 
 _BATCH = 2_000  # sentences whose tokens' vectors are held at one time
+_SMALL = 250_000  # multiplications in a product that OpenBLAS does without waking other threads
 
 
 @dataclass(slots=True)
@@ -28,7 +29,7 @@ class Prediction:
     It has a term k times or more with log-odds `term_odds - term_decay * log(k)`.
     """
 
-    salience: Singles  # (sentences,) the logarithm of a share
+    salience: Floats  # (sentences,) the logarithm of a share
     term_odds: Singles  # (terms,)
     term_decay: Singles  # (terms,)
     pair_odds: Floats  # (tokens,) the log-odds of the bigram that each token starts
@@ -41,51 +42,63 @@ class Network:
             self._weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
         self.vocabulary = {stem: row for row, stem in enumerate(stems, NOTHING + 1)}
 
+    def row_of(self, stem: str) -> int:
+        return self.vocabulary.get(stem, UNKNOWN)
+
     def __call__(self, features: Features) -> Prediction:
         weights, whole = self._weights, features.whole
-        terms = features.terms.T @ weights["terms"]
+        terms = _product(features.terms.T, weights["terms"])
         terms += weights["words"].take(features.words, axis=0)
         terms += whole @ weights["terms_whole"]
         np.maximum(terms, 0, out=terms)
 
-        sentences = _average_by_sentence(terms, features) @ weights["sentences_terms"]
-        sentences += features.sentences.T @ weights["sentences"]
+        sentences = _product(_average_by_sentence(terms, features), weights["sentences_terms"])
+        sentences += _product(features.sentences.T, weights["sentences"])
         cues = weights["cues"].take(features.cues, axis=0)
-        sentences += cues.reshape(len(cues), -1) @ weights["sentences_cues"]
+        sentences += _product(cues.reshape(len(cues), -1), weights["sentences_cues"])
         sentences += whole @ weights["sentences_whole"]
         np.maximum(sentences, 0, out=sentences)
 
         gist = sentences.sum(axis=0) / len(sentences)
-        context = sentences @ weights["context"]
-        context[1:] += sentences[:-1] @ weights["context_before"]
-        context[:-1] += sentences[1:] @ weights["context_after"]
+        context = _product(sentences, weights["context"])
+        context[1:] += _product(sentences[:-1], weights["context_before"])
+        context[:-1] += _product(sentences[1:], weights["context_after"])
         context += gist @ weights["context_gist"]
         np.maximum(context, 0, out=context)
 
-        logits = weights["attention"].T @ context.T  # (heads, sentences)
-        logits -= logits.max(axis=1, keepdims=True)
-        attention = np.exp(logits)
-        totals = attention.sum(axis=1, keepdims=True)
-        attention = (attention / totals).take(features.sentence, axis=1)  # (heads, tokens)
+        logits = _product(context, weights["attention"]).T.astype(np.float64)  # (heads, sentences)
+        logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
+        attention = np.exp(logits).take(features.sentence, axis=1)  # (heads, tokens)
         received = np.array([np.bincount(features.term, head) for head in attention], np.float32)
 
-        usage = terms @ weights["usage"]
-        usage += np.log(received + FLOOR).T @ weights["usage_attention"]
+        usage = _product(terms, weights["usage"])
+        usage += _product(np.log(received + FLOOR).T, weights["usage_attention"])
         usage += gist @ weights["usage_gist"] + whole @ weights["usage_whole"]
         np.maximum(usage, 0, out=usage)
-        odds, decay, as_first, as_second = weights["outputs"].T @ usage.T
+        odds, decay, as_first, as_second = _product(usage, weights["outputs"]).T.copy()
 
         by_count, by_attention = whole @ weights["pairs"]
         pairs = by_attention * np.log(np.bincount(features.pair, attention[1]) + FLOOR)
         pairs += by_count * features.pair_counts
         pair_odds = pairs.take(features.pair) + as_first.take(features.term)
         pair_odds[:-1] += as_second.take(features.term[1:])
-        return Prediction(logits[0] - np.log(totals[0]), odds, 1 + np.abs(decay), pair_odds)
+        return Prediction(logits[0], odds, 1 + np.abs(decay), pair_odds)
 
 
 @cache
 def shipped() -> Network:
     return Network(WEIGHTS)
+
+
+def _product(rows: Singles, matrix: Singles) -> Singles:
+    """`rows @ matrix` on one core: more would spin for longer than they work."""
+    step = _SMALL // matrix.size
+    if len(rows) <= step:
+        return rows @ matrix
+    product = np.empty((len(rows), matrix.shape[1]), dtype=np.float32)
+    for first in range(0, len(rows), step):
+        np.matmul(rows[first : first + step], matrix, out=product[first : first + step])
+    return product
 
 
 def _average_by_sentence(terms: Singles, features: Features) -> Singles:
@@ -96,5 +109,5 @@ def _average_by_sentence(terms: Singles, features: Features) -> Singles:
         starts = features.offsets.take(batch)
         tokens = features.term[starts[0] : features.offsets[batch[-1] + 1]]
         sums[batch] = np.add.reduceat(terms.take(tokens, axis=0), starts - starts[0])
-    sums /= np.maximum(features.sizes, 1)[:, None]
+    sums /= np.maximum(features.sizes, 1, dtype=np.float32)[:, None]
     return sums

@@ -6,7 +6,7 @@ import numpy as np
 
 from gistful.extract.learned import emphasis
 from gistful.extract.learned.features import describe
-from gistful.extract.learned.form import judge
+from gistful.extract.learned.form import FEW_WORDS, judge
 from gistful.extract.learned.gains import Gains
 from gistful.extract.learned.marks import count_marks
 from gistful.extract.learned.network import Network, shipped
@@ -14,12 +14,13 @@ from gistful.extract.query import focus
 from gistful.extract.ranker import Ranking, Scores, costs
 from gistful.text import Source
 from gistful.text.length import FILL, Length
-from gistful.text.matrix import Floats
+from gistful.text.matrix import Floats, Integers
 
-OVERHEAD = 5  # words added to each sentence's cost, so that scraps do not win by being cheap
+OVERHEAD = 5.0  # words added to each sentence's cost, so that scraps do not win by being cheap
+STOP_WORTH = 0.9  # of matching a reference's stop word, beside another word; less in a book
 SALIENCE = 0.02  # the weight of the network's opinion of a sentence as a whole
-SCRAP, DEFAULT_SCRAP = 0.8, 0.5  # spare room is not filled with one so far behind the best
-USABLE_WORDS = 12  # a smaller remainder of a set length is as good as lost
+SCRAP, DEFAULT_SCRAP = 0.8, 0.35  # spare room is not filled with one so far behind the best
+USABLE_WORDS = 14
 
 # A brief of the default length ends when one more sentence would lower its expected F score,
 # which is its matches over its own length plus a reference's.
@@ -45,57 +46,55 @@ class LearnedRanking:
         marks = count_marks(source.bodies)
         form = judge(source, marks)
         query = None if closeness is None else query
-        features = describe(source, query, marks, form.penalty < np.inf, network.vocabulary)
+        features = describe(source, query, marks, form.penalty < np.inf, network.row_of)
         prediction = network(features)
 
         self._length, self._costs = length, costs(source, length)
-        self._sizes, self._leaning = features.sizes, form.leaning
-        self._gains = Gains(features, prediction)
+        bookish = 0.0 if query else emphasis.bookishness(source)
+        strictness = 1 + 2 * bookish  # with more sentences to choose from, flaws count for more
+        self._sizes, self._leaning = features.sizes, strictness * form.leaning
+        self._gains = Gains(features, prediction, STOP_WORTH * (1 - bookish / 2))
         self._alone = self._gains(())
-        self._standing = SALIENCE * prediction.salience - np.log(self._room())
-        self._standing -= form.penalty + form.leaning
+        self._room = _room(source, features.sizes, length)
+        self._standing = SALIENCE * prediction.salience - np.log(self._room)
+        self._standing -= strictness * form.penalty + self._leaning
         if closeness is None:
             self._standing += emphasis.general(source, form.penalty)
         else:
-            self._standing += emphasis.steered(closeness, must_fill=length.explicit)
+            self._standing += emphasis.steered(source, closeness, form.penalty, length.explicit)
         self._first = np.log(self._alone + _TINY) + self._standing
         self._floor = self._shortlist() if len(source) > 2 * _SHORTLIST else None
 
     def __call__(self, chosen: Sequence[int]) -> Scores:
-        length, chosen = self._length, list(chosen)
-        spent = sum(self._costs[chosen].tolist())
-        scores = self._after(chosen, spent) if chosen else self._first.copy()
-        if length.explicit and length.unit == "words" and spent < length.limit:
-            left = length.limit - spent
-            scores[self._costs > left] = -np.inf
+        length = self._length
+        left = length.budget - sum(map(self._costs.item, chosen))
+        is_filled = left <= (1 - FILL) * length.limit
+        if length.unit == "words" and is_filled and 0 <= left < FEW_WORDS:
+            return np.full(len(self._first), -np.inf)
+
+        scores = self._after(chosen) if chosen else self._first.copy()
+        if chosen and (is_filled or not length.explicit):
+            scores[scores < scores.max() - (SCRAP if length.explicit else DEFAULT_SCRAP)] = -np.inf
+        if length.explicit and length.unit == "words" and left > 0:
+            # A sentence that leaves too few words for another costs all that is left.
             takes_all = self._costs > left - USABLE_WORDS
-            scores -= takes_all * np.log((left + OVERHEAD) / (self._costs + OVERHEAD))
+            scores -= takes_all * np.log((left + OVERHEAD) / self._room)
+            scores[self._costs > left] = -np.inf
         return scores
 
-    def _after(self, chosen: list[int], spent: int) -> Floats:
-        length, gains = self._length, self._gains(chosen)
+    def _after(self, chosen: Sequence[int]) -> Floats:
+        gains = self._gains(chosen)
         scores = np.log(gains + _TINY) + self._standing
-        for sentence in chosen:
-            if sentence + 1 < len(scores):
-                scores[sentence + 1] += self._leaning[sentence + 1]
         if self._floor is not None:
             np.maximum(scores, self._floor, out=scores)
-        scores[chosen] = -np.inf
-        if not length.explicit or spent >= FILL * length.limit:
-            scores[scores < scores.max() - (SCRAP if length.explicit else DEFAULT_SCRAP)] = -np.inf
-        if not length.explicit and length.limit <= BRIEF_WORDS:
-            matches, words = sum(self._alone[chosen]), sum(self._sizes[chosen])
+        for sentence in chosen:
+            scores[sentence] = -np.inf
+            if sentence + 1 < len(scores):
+                scores[sentence + 1] += self._leaning[sentence + 1]
+        if not self._length.explicit and self._length.limit <= BRIEF_WORDS:
+            matches, words = sum(map(self._alone.item, chosen)), sum(map(self._sizes.item, chosen))
             scores[gains < self._sizes * (matches / (words + REFERENCE_WORDS))] = -np.inf
         return scores
-
-    def _room(self) -> Floats:
-        """What each sentence costs. Of only one or two sentences, each has more to say."""
-        length = self._length
-        if length.unit == "words":
-            return self._costs + float(OVERHEAD)
-        return self._sizes + OVERHEAD * (
-            max(3 / length.limit, 1.0) ** 2 if length.unit == "sentences" else 1.0
-        )
 
     def _shortlist(self) -> Floats:
         """Keep to the best sentences, several budgets' worth. Gives the others' lasting scores."""
@@ -105,3 +104,11 @@ class LearnedRanking:
         self._gains.ignore(others)
         self._standing[others] = -np.inf
         return self._first - _BEHIND
+
+
+def _room(source: Source, sizes: Integers, length: Length) -> Floats:
+    """What each sentence is charged. Of only one or two sentences, each has more to say."""
+    if length.unit == "words":
+        return source.words + OVERHEAD
+    scarcity = max(3 / length.limit, 1.0) if length.unit == "sentences" else 1.0
+    return sizes + OVERHEAD * scarcity**2
