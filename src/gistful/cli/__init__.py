@@ -1,5 +1,6 @@
 """The command line: each command parses, calls the library and prints."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -54,6 +55,10 @@ app = _Gistful("gistful", context_settings={"help_option_names": ["-h", "--help"
 
 
 def main() -> None:
+    if "_GISTFUL_COMPLETE" in os.environ:
+        from gistful.cli.completion import register
+
+        register()
     try:
         app(prog_name="gistful")
     except GistfulError as error:
