@@ -43,12 +43,16 @@ class Environment:
         if self.run("-m", "pip", "install", *options, *requirements):
             sys.exit("The install failed, for the reason above. Run this again to go on with it.")
 
-    def run(self, *arguments: str, cwd: Path = ROOT, **variables: str) -> int:
-        """Run this Python with its programs on the PATH, and give its exit status."""
+    def variables(self, **more: str) -> dict[str, str]:
+        """Environment variables that put this environment's programs first."""
         path = f"{self.programs}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
-        variables = {**os.environ, "PATH": path, **variables}
+        return {**os.environ, "PATH": path, **more}
+
+    def run(self, *arguments: str, **variables: str) -> int:
+        """Run this environment's Python in the checkout, and give its exit status."""
+        command = [self.python, *arguments]
         try:
-            return subprocess.call([self.python, *arguments], cwd=cwd, env=variables)
+            return subprocess.call(command, cwd=ROOT, env=self.variables(**variables))
         except KeyboardInterrupt:
             sys.exit(130)
 

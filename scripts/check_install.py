@@ -1,0 +1,138 @@
+"""Build gistful, install it into empty environments outside the checkout, and use it there.
+
+By default: the wheel, with pip, without extras. Every combination of the options is tried.
+"""
+
+import argparse
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tomllib
+import zipfile
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from environment import ROOT, Environment
+
+CLUSTER = """
+import subprocess, sys, distributed
+with distributed.LocalCluster(1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+    job = "gistful batch examples/reviews.csv -o cluster.csv --method lead --scheduler"
+    sys.exit(subprocess.call([*job.split(), cluster.scheduler_address]))
+"""
+SERVER = """
+import subprocess, urllib.request
+with subprocess.Popen(["gistful", "serve", "--port", "0"], stdout=subprocess.PIPE) as server:
+    try:
+        address = server.stdout.readline().split()[-1].decode()
+        assert b"gistful" in urllib.request.urlopen(address).read()
+    finally:
+        server.terminate()
+"""
+DRIVERS = """
+import sqlalchemy
+for dialect in "postgresql", "cockroachdb":
+    sqlalchemy.create_engine(f"{dialect}+psycopg://")
+"""
+# A command that needs each extra. Those in PROGRAMS need a server too, so those run instead.
+COMMANDS = {
+    "audio": "read speech.wav",
+    "dask": "batch examples/reviews.csv -o cluster.csv --method lead --scheduler tcp://{closed}",
+    "experiment": "evaluate sample --method lead --report report.html",
+    "postgres": "runs list --store postgresql://{closed}/runs",
+    "serve": "serve --port 0",
+    "tables": "batch examples/reviews.csv -o summaries.xlsx --method lead",
+    "train": "train summarunner --train rows.jsonl --validation rows.jsonl --output m --steps 1",
+}
+PROGRAMS = {"dask": CLUSTER, "postgres": DRIVERS, "serve": SERVER}
+
+
+def build(folder: Path) -> tuple[Environment, dict[str, str]]:
+    """An environment that holds the tools, and the URL of each thing to install from."""
+    tools = Environment(folder / "tools")
+    tools.install("uv")
+    # The wheel is built from the sdist, so a file that either lacks is found below.
+    require(not tools.run("-m", "uv", "build", "--quiet", "--out-dir", str(folder)), "a build")
+    wheel, sdist = next(folder.glob("*.whl")), next(folder.glob("*.tar.gz"))
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    files = (path for path in (ROOT / "src").rglob("*") if path.is_file())
+    sources = {path.relative_to(ROOT / "src").as_posix() for path in files if path.suffix != ".pyc"}
+    require(packed == sources, f"the wheel to hold src/, but these differ: {packed ^ sources}")
+    return tools, {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": f"git+{ROOT.as_uri()}"}
+
+
+def install(target: Environment, url: str, extra: str, uv: Environment | None) -> None:
+    requirement = f"gistful{'' if extra == 'plain' else f'[{extra}]'} @ {url}"
+    if extra in ("train", "all"):  # the tests' release, from wherever pip is set to find it
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+        target.install(*(x for x in project["dependency-groups"]["test"] if x.startswith("torch")))
+    if uv is None:
+        target.install(requirement)
+        return
+    uv.run("-m", "uv", "venv", "--quiet", "--allow-existing", str(target.folder))
+    arguments = "pip", "install", "--quiet", "--python", str(target.python), requirement
+    require(not uv.run("-m", "uv", *arguments), "an install")
+
+
+def use(target: Environment, extra: str, folder: Path) -> None:
+    def run(program: str, *arguments: str, status: int = 0) -> str:
+        variables = target.variables(GISTFUL_STORE=str(folder / "runs.db"))
+        command = [target.programs / program, *arguments]
+        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
+        output = done.stdout + done.stderr
+        require(done.returncode == status, f"status {status} from {arguments}, not:\n{output}")
+        return output
+
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    shutil.copy(ROOT / "src/gistful/datasets/sample.jsonl", folder / "rows.jsonl")
+    subprocess.run(["espeak-ng", "-w", folder / "speech.wav", "The ferry is late."], check=True)
+
+    summary = run("gistful", "examples/article.txt", "--method", "abstractive")
+    require("barrier" in summary, f"a summary, not:\n{summary}")
+    print(summary, end="", flush=True)
+    if extra not in ("train", "all"):
+        run("python", "-c", "import torch", status=1)
+    for name, command in COMMANDS.items():
+        if extra in (name, "all") and name in PROGRAMS:
+            run("python", "-c", PROGRAMS[name])
+        elif extra in (name, "all"):
+            run("gistful", *command.split())
+        elif extra == ("experiment" if name == "postgres" else "plain"):  # what it goes on top of
+            with socket.socket() as closed:
+                closed.bind(("127.0.0.1", 0))
+                arguments = command.format(closed=f"127.0.0.1:{closed.getsockname()[1]}").split()
+                refusal = run("gistful", *arguments, status=1)
+            require(f'pip install ".[{name}]"' in refusal, f"{name} to be named, not:\n{refusal}")
+
+
+def require(condition: bool, expected: str) -> None:
+    if not condition:
+        sys.exit(f"Expected {expected}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, choices in {
+        "--sources": ["wheel", "sdist", "git"],
+        "--installers": ["pip", "uv"],
+        "--extras": ["plain", *COMMANDS, "all"],
+    }.items():
+        parser.add_argument(name, nargs="+", choices=choices, default=choices[:1])
+    given = parser.parse_args()
+    os.environ.pop("PYTHONPATH", None)
+    with TemporaryDirectory() as built:
+        tools, urls = build(Path(built))
+        for source, installer, extra in product(given.sources, given.installers, given.extras):
+            with TemporaryDirectory() as name:
+                target = Environment(Path(name, "environment"))
+                install(target, urls[source], extra, tools if installer == "uv" else None)
+                use(target, extra, Path(name))
+            print(f"ok: {source}, {installer}, {extra}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
