@@ -146,8 +146,9 @@ class Summarizer:
             return job  # with no need to load anything
         if self._method.model and (model := self._model_for(job)):
             job.method, job.model = options.method.replace("auto", "abstractive"), model.name
-        length = options.length(words, model and model.words)
-        if may_pass and not (model and model.words) and job.pass_through(length):
+        trained_length = model.words if model else None
+        length = options.length(words, trained_length)
+        if may_pass and not trained_length and job.pass_through(length):
             return job
 
         steer = query

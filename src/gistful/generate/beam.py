@@ -69,7 +69,7 @@ def ranked_outputs(
             output = written[rows[index, rank], opening:].tolist()
             finished[live[index]].append((totals[index, rank] / scale, output))
 
-        going = np.array([len(finished[prompt]) < beams and wanted(prompt) for prompt in live])
+        going = np.array([len(finished[each]) < beams and wanted(each) for each in live.tolist()])
         if not going.any():
             break
         totals[ends] = -np.inf

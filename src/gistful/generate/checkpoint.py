@@ -101,9 +101,9 @@ def load_tokenizer(folder: Path) -> Tokenizer:
             pairs = ByteLevelBPETokenizer(str(folder / "vocab.json"), str(folder / "merges.txt"))
             tokenizer = Tokenizer.from_str(pairs.to_str())
             tokenizer.add_special_tokens(["<s>", "<pad>", "</s>", "<unk>"])
-            tokenizer.post_processor = processors.RobertaProcessing(
-                ("</s>", tokenizer.token_to_id("</s>")), ("<s>", tokenizer.token_to_id("<s>"))
-            )
+            ids = tokenizer.get_vocab()
+            frame = ("</s>", ids["</s>"]), ("<s>", ids["<s>"])
+            tokenizer.post_processor = processors.RobertaProcessing(*frame)
     except Exception as error:  # tokenizers raises nothing narrower
         raise GistfulError(
             f"{folder} has no usable tokenizer.json. Save the model's tokenizer there."

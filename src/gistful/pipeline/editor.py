@@ -1,13 +1,16 @@
 """What becomes of each sentence that a model offers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gistful.pipeline import prose
 from gistful.summary import SUPPORTED, Sentence
-from gistful.text import Source, count_words
-from gistful.verify import Verifier
+from gistful.text import Source, count_words, tokenize
+from gistful.verify import Finding, Verifier
 
 _FEWEST_WORDS = 4
+_OWN_WORDS = 3  # from elsewhere in the source; one that is nowhere in it counts double
+_STAND_IN_SHARE = 0.5  # of a sentence's words: with less, the nearest sentence is not its source
 _LONGEST_STAND_IN = 26  # words; a longer source sentence would crowd out the rest
 
 
@@ -36,17 +39,19 @@ class Editor:
     def check(self, text: str) -> tuple[Line, bool]:
         """A sentence unaltered, and whether the source backs it."""
         finding = self._verifier.check(text)
-        is_sound = finding.support >= SUPPORTED and not finding.unknown and bool(finding.evidence)
-        return Line(text, finding.support, finding.evidence), is_sound
+        return Line(text, finding.support, finding.evidence), _is_backed(finding)
 
     def edit(self, offer: str, previous: Line | None) -> Line | None:
         """The sentence ready to follow `previous`, or its source in its place, or nothing."""
-        line, is_sound = self.check(prose.tidy(offer))
+        finding = self._verifier.check(text := prose.tidy(offer))
+        line = Line(text, finding.support, finding.evidence)
+        is_sound = _is_backed(finding) and not self._strays(text, finding)
         speakers = {self.source.speakers[number] for number in line.evidence}
         if not line.evidence:
             return None
         if not is_sound or len(speakers) > 1 or prose.is_fragment(line.text):
-            if self.source.words[line.evidence[0]] > _LONGEST_STAND_IN:
+            is_its_source = self._share_from(text, line.evidence[:1]) >= _STAND_IN_SHARE
+            if not is_its_source or self.source.words[line.evidence[0]] > _LONGEST_STAND_IN:
                 return None
             original = self.copy(line.evidence[0], previous)
             return original and replace(original, repaired=True)
@@ -67,6 +72,24 @@ class Editor:
         speaker = self.source.speakers[line.evidence[0]]
         return replace(line, text=f"{speaker}: {line.text}") if speaker else line
 
+    def _strays(self, text: str, finding: Finding) -> bool:
+        """Whether it has more words of the model's own than a paraphrase needs.
+
+        A new word may be a verb, but not who acted ("says the actor") or part of a quotation.
+        What is put in a speaker's mouth may have none.
+        """
+        if 2 * len(finding.invented) + len(finding.borrowed) > _OWN_WORDS:
+            return True
+        if any(self.source.speakers[number] for number in finding.evidence):
+            return self._share_from(text, finding.evidence) < 1
+        return any(prose.names_or_quotes(text, word) for word in finding.invented)
+
+    def _share_from(self, text: str, numbers: Sequence[int]) -> float:
+        """The share of a text's words that these source sentences have."""
+        words = set(tokenize(text))
+        theirs = tokenize(" ".join(self.source.bodies[number] for number in numbers))
+        return len(words.intersection(theirs)) / max(len(words), 1)
+
     def _follows(self, line: Line, previous: Line | None) -> bool:
         """Whether the source has them next to each other too."""
         near = range(min(line.evidence) - 1, max(line.evidence) + 1)
@@ -82,3 +105,7 @@ class Editor:
         opening = line.text.partition(" ")[0].lower()
         original = prose.standing_alone(prose.tidy(self.source.bodies[min(line.evidence)]))
         return kind == "thing" and original.lower().startswith(f"{opening} ")
+
+
+def _is_backed(finding: Finding) -> bool:
+    return finding.support >= SUPPORTED and not finding.unknown and bool(finding.evidence)

@@ -9,7 +9,7 @@ from gistful.pipeline import prose
 from gistful.pipeline.editor import Editor, Line
 from gistful.pipeline.job import Job
 from gistful.pipeline.plan import Pass
-from gistful.text import stem, stop_words, tokenize
+from gistful.text import count_words, stem, stop_words, tokenize
 from gistful.text.length import Length
 
 USUAL_WORDS = 12
@@ -22,12 +22,24 @@ _WIRE_MARK = re.compile(
     re.IGNORECASE,
 )
 _FINAL_STOP = re.compile(r"(?<!\.\w)[.。।]$")
-_ATTRIBUTION = re.compile(r", (?:[\w.'-]+ ){1,6}(?:said|says|reported|announced)(?: [\w ]{1,20})?$")
+_PARENTHESIS = re.compile(r" \([^()]*\)")
+_AFTERTHOUGHT = re.compile(r",? (?:after|amid|because|following|while) |, (?:which|where) (?!.*,)")
+_FEWEST_WORDS = 6
 
 
 def _one_line(length: Length) -> Length:
     return (
         Length(round(1.5 * USUAL_WORDS), explicit=False) if length.unit == "sentences" else length
+    )
+
+
+def _versions(text: str) -> list[str]:
+    """A line without its full stop, then without its parentheses, then as its main clause."""
+    whole = _FINAL_STOP.sub("", text) or text
+    plain = _PARENTHESIS.sub("", whole)
+    main = _AFTERTHOUGHT.split(plain, 1)[0]
+    return list(
+        dict.fromkeys([whole, plain, main if count_words(main) >= _FEWEST_WORDS else plain])
     )
 
 
@@ -37,13 +49,13 @@ def trim(
     """Make the headline from the best sentence, with no model."""
     source, one = job.source, Length(1, "sentences")
     (best,) = select(source, ranker(source, query, one), one)
-    text = source.bodies[best]
+    text, length = source.bodies[best], _one_line(length)
     if source.language == "en":
-        text = _ATTRIBUTION.sub(
-            "", _FINAL_STOP.sub("", prose.standing_alone(prose.decluttered(text)))
-        )
-    sentence = Line(_FINAL_STOP.sub("", text) or text, 1.0, (best,), repaired).sentence(source)
-    job.add_within(sentence, _one_line(length))
+        text = prose.standing_alone(prose.decluttered(text))
+    versions = _versions(text)
+    text = next((each for each in versions if length.cost(each) <= length.budget), versions[-1])
+    sentence = Line(text, 1.0, (best,), repaired).sentence(source)
+    job.add_within(sentence, length)
 
 
 class Headline:
@@ -71,14 +83,19 @@ class Headline:
         ]
 
     def _hear(self, offer: str) -> Verdict:
-        text = " ".join(offer.split())
-        if not self._raw:
-            text = _FINAL_STOP.sub("", prose.decluttered(_WIRE_MARK.sub("", text)))
-        line, is_sound = self._editor.check(text)
-        is_longer = len(text) > sum(len(document.text) for document in self._job.source.documents)
-        if text and (self._raw or (is_sound and not is_longer)):
-            self._sound.append(line)
-        return Verdict.STOP if self._raw else Verdict.RETRY
+        if not (text := " ".join(offer.split())):
+            return Verdict.RETRY
+        if self._raw:
+            self._sound.append(self._editor.check(text)[0])
+            return Verdict.STOP
+        longest = sum(len(document.text) for document in self._job.source.documents)
+        for version in _versions(prose.decluttered(_WIRE_MARK.sub("", text))):
+            line, is_sound = self._editor.check(version)
+            if is_sound and len(version) <= longest:
+                self._sound.append(line)
+                if self._length.cost(version) <= self._length.budget:
+                    break
+        return Verdict.RETRY
 
     def conclude(self) -> None:
         job, length = self._job, self._length

@@ -55,8 +55,8 @@ class Job:
         self, text: str, words: int, listener: Callable[[str], Verdict], **details: Any
     ) -> Request:
         """Something to ask of the model for this job."""
-        own = {"wanted": lambda: self.error is None, "fail": self.fail}
-        return Request(text, words, self.source.language, listener, **own | details)
+        details |= {"wanted": lambda: self.error is None, "fail": self.fail}
+        return Request(text, words, self.source.language, listener, **details)
 
     def result(self) -> Summary:
         if self.error:

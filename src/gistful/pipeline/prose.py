@@ -26,6 +26,7 @@ _HESITATION = re.compile(
     r"|(?:, ?|^)(?i:like|you know|I mean|I would say|I guess|sort of|kind of|basically) ?,"
 )
 _STUTTER = re.compile(r"\b((?:I|[a-z']{1,5})(?: [a-z']{1,5})?)(?: ?[,…] \1\b)+(?= \w)")
+_DOUBLED = re.compile(r"\b(I|an?|and|the|these|to|of|on|with|for|we|it|you)(?: \1\b)+(?= \w)")
 _TRAILING_OFF = re.compile(r"(?<=\w)(?:…|\.\.\.)(?= \w)")
 _SPACE_BEFORE = re.compile(
     r" (?=[,.;:!?%)](?:\s|$|[\"')])|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)|(?<=\() "
@@ -71,6 +72,7 @@ def decluttered(sentence: str) -> str:
         text = html.unescape(text)
     text = _HESITATION.sub("", _DATELINE.sub("", _ASIDE.sub("", text)))
     text = _STUTTER.sub(r"\1", " ".join(_TRAILING_OFF.sub("", text).split()))
+    text = _DOUBLED.sub(r"\1", text)
     return _SPACE_BEFORE.sub("", text).lstrip(", ") or encodable(sentence)
 
 
@@ -103,6 +105,12 @@ def is_fragment(sentence: str) -> bool:
 def needs_introduction(sentence: str) -> bool:
     """Whether it opens as "The decision follows" does, as if the reader knew which."""
     return bool(_DEFINITE.match(sentence))
+
+
+def names_or_quotes(sentence: str, word: str) -> bool:
+    """Whether a word opens the sentence, follows "the", or lies inside quotation marks."""
+    before = sentence[: max(sentence.find(word), 0)]
+    return bool(sum(map(before.count, '"“”')) % 2 or re.search(r"^$|\b[Tt]he (?:new )?$", before))
 
 
 def leans_on(sentence: str) -> str | None:

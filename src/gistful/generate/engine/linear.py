@@ -86,7 +86,7 @@ class Operand:
         if inputs % _BLOCK:
             weight = np.pad(weight, ((0, 0), (0, -inputs % _BLOCK)))
         steps, scales = _round(weight.reshape(outputs, -1, _BLOCK), bits)
-        packed = steps.view(np.uint8) + np.uint8(2 ** (bits - 1))
+        packed: np.ndarray = steps.view(np.uint8) + np.uint8(2 ** (bits - 1))
         if bits == 4:
             packed = packed[..., ::2] | packed[..., 1::2] << 4
         shape = {"K": inputs, "N": outputs, "bits": bits, "block_size": _BLOCK}

@@ -41,6 +41,6 @@ class Tree:
             lineages.append(lowest_free | (0 if parent == ROOT else lineages[parent]))
         self.capacity = max(self.capacity, (max(slots) // _GROWTH + 1) * _GROWTH)
         bits = b"".join(each.to_bytes(self.capacity // 8, "little") for each in lineages[first:])
-        visible = np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").view(bool)
-        visible = visible.reshape(len(slots), self.capacity)
+        packed = np.frombuffer(bits, np.uint8).reshape(len(slots), -1)
+        visible = np.unpackbits(packed, axis=1, bitorder="little").view(bool)
         return Layout(visible.sum(axis=1) - 1, np.array(slots), visible)
