@@ -60,6 +60,7 @@ def test_input_that_changes_during_the_job_is_noticed(tmp_path):
     source = orders(tmp_path, 3)
     with pytest.raises(GistfulError, match="changed while"):
         batch.run(source, tmp_path / "out.csv", progress=lambda *_: orders(tmp_path, 4), **LEAD)
+    assert batch.run(orders(tmp_path, 3), tmp_path / "out.csv", **LEAD).resumed == 0
 
 
 def test_a_newer_or_damaged_journal_is_refused_and_kept(job):

@@ -90,11 +90,11 @@ def run(
         resumed = _resume(journal, job, restart)
         if resumed < rows.count:
             with runner(workers, scheduler, progress) as where:
-                _summarize(
-                    rows, _settled(journal, where, options), details, where, journal, progress
-                )
+                settled = _settled(journal, where, options)
+                _summarize(rows, settled, details, where, journal, progress)
         if rows.fingerprint() != job["input"]:
-            raise GistfulError(f"{source} changed while it was read. Run again with --restart.")
+            journal.clear()  # its rows may be of either version
+            raise GistfulError(f"{source} changed while it was read. Run the job again.")
 
         progress(f"Writing {output.name}", 0, None)
         destination.publish(finished, writer, journal)
@@ -155,8 +155,8 @@ def _result(finished: Sheet, journal: Journal, resumed: int, options: dict[str, 
     rows = finished.input
     method = journal.fact("options")["method"]
     notices = list(rows.table.notices)
-    if options["method"] == "auto" and method == "extractive":
-        notices.append("The default model could not be had, so every summary is extractive.")
+    if method != options["method"]:
+        notices.append(f"The default model could not be had, so the method was {method}.")
     distinct = journal.notices()
     for notice, count, first in distinct[:_MOST_NOTICES]:
         others = f" and {count - 1:,} more" if count > 1 else ""
