@@ -2,10 +2,12 @@ from collections import Counter
 
 import numpy as np
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gistful import Block, Document, Span
 from gistful.text import Source, count_words, stem, stop_words, tokenize
 from gistful.text.lexicon import forget
+from gistful.text.matrix import distinct_keys
 from tests.text.helpers import awkward_text, source_of
 
 
@@ -83,6 +85,13 @@ def test_values_by_stem_follow_each_texts_own_ids(article):
     for text in ("", article, "Unheard barriers of 1066.", article):
         tokens = source_of(text, language="en").tokens
         assert tokens.by_stem(len).tolist() == list(map(len, tokens.stem_vocabulary))
+
+
+@given(st.lists(st.integers(0, 5) | st.integers(0, 2**63 - 1)))
+def test_distinct_keys_agree_with_numpy(keys):
+    keys = np.array(keys, dtype=np.intp)
+    expected = np.unique(keys, return_inverse=True)
+    assert all(map(np.array_equal, distinct_keys(keys), expected))
 
 
 def test_sparse_products_agree_with_dense_ones(article):

@@ -11,7 +11,7 @@ from gistful.extract.query import focus
 from gistful.extract.ranker import Ranking, Scores, costs
 from gistful.text import Source, SparseMatrix
 from gistful.text.length import Length
-from gistful.text.matrix import Floats, Integers
+from gistful.text.matrix import Floats, Integers, distinct_keys
 
 _SHORTEST = 6  # words: fragments would be chosen only because they pack well
 _COST_POWER = 0.7  # the greedy choice divides gain by this power of cost
@@ -46,7 +46,7 @@ def concepts(source: Source, query: str | None) -> tuple[SparseMatrix, Floats]:
     tokens = source.tokens
     is_pair = (tokens.sentence[1:] == tokens.sentence[:-1]) & ~(tokens.stop[1:] & tokens.stop[:-1])
     pairs = (tokens.stems[:-1] * tokens.stem_count + tokens.stems[1:])[is_pair]
-    distinct, columns = np.unique(pairs, return_inverse=True)
+    distinct, columns = distinct_keys(pairs)
     holds = SparseMatrix.tally(tokens.sentence[1:][is_pair], columns, (len(source), len(distinct)))
     holds = holds.with_values(np.ones_like(holds.values))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gistful.text import SparseMatrix
-from gistful.text.matrix import Floats, Integers
+from gistful.text.matrix import Floats, Integers, sort_with_order
 
 SMALL = 96
 """Up to so many sentences, dense algebra is faster than iterating."""
@@ -84,9 +84,7 @@ def products_with_higher(
         return np.zeros(matrix.shape[0])
 
     def by_column_and_level(entries: SparseMatrix, level: Integers) -> tuple[Integers, Integers]:
-        keys = entries.columns * height + level.take(entries.rows)
-        order = keys.argsort()
-        return keys.take(order), order
+        return sort_with_order(entries.columns * height + level.take(entries.rows))
 
     keys, order = by_column_and_level(others, other_levels)
     totals = np.concatenate([[0], others.values.take(order).cumsum()])

@@ -7,7 +7,7 @@ from gistful.extract.query import steer
 from gistful.extract.ranker import Ranking
 from gistful.text import Source, SparseMatrix
 from gistful.text.length import Length
-from gistful.text.matrix import Integers
+from gistful.text.matrix import Integers, distinct_keys
 
 _BETWEEN_SECTIONS = 0.5  # the paper's mu
 
@@ -19,9 +19,8 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     """
     vectors, section = source.tfidf.where(~source.heading[source.tfidf.rows]), source.section
     sizes = np.bincount(section)
-    cells, cell = np.unique(
-        section[vectors.rows] * vectors.shape[1] + vectors.columns, return_inverse=True
-    )
+    width = max(vectors.shape[1], 1)
+    cells, cell = distinct_keys(section[vectors.rows] * width + vectors.columns)
 
     # With a column for each stem in each section, sentences of different sections share none.
     local = SparseMatrix(vectors.rows, cell, vectors.values, (len(source), len(cells)))
@@ -30,7 +29,7 @@ def rank(source: Source, query: str | None, length: Length) -> Ranking:
     members = np.maximum(np.bincount(section, ~source.heading), 1)
     within = products_with_higher(local, depth, local, depth) / members[section]
 
-    rows, columns = np.divmod(cells, max(vectors.shape[1], 1))
+    rows, columns = np.divmod(cells, width)
     sums = local.sum_by_column(local.values)
     sections = SparseMatrix(rows, columns, sums, (len(sizes), vectors.shape[1])).normalized()
     document = source.document[sizes.cumsum() - 1]

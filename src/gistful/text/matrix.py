@@ -17,6 +17,30 @@ def run_edges(differs: Mask, size: int) -> Integers:
     return is_edge.nonzero()[0]
 
 
+def sort_with_order(keys: Integers) -> tuple[Integers, Integers]:
+    """Keys that are not negative, sorted, and where each came from.
+
+    Sorting them with their places in their low bits is several times as fast as `argsort`.
+    """
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = keys.argsort(kind="stable")
+        return keys.take(order), order
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, np.bitwise_and(packed, (1 << bits) - 1, out=packed)
+
+
+def distinct_keys(keys: Integers) -> tuple[Integers, Integers]:
+    """As `np.unique(keys, return_inverse=True)`."""
+    keys, order = sort_with_order(keys)
+    edges = run_edges(keys[1:] != keys[:-1], len(keys))
+    inverse = np.empty_like(order)
+    inverse[order] = np.arange(len(edges) - 1).repeat(edges[1:] - edges[:-1])
+    return keys.take(edges[:-1]), inverse
+
+
 @dataclass(slots=True)
 class SparseMatrix:
     """The entries that are not zero, sorted by row and then by column."""
