@@ -28,8 +28,8 @@ def copies(request):
 )
 def test_a_false_sentence_gives_way_to_its_source(monkeypatch, article, false):
     summary = scripted(monkeypatch, [LEAD, false])[0](article)
-    assert summary.text == f"{LEAD} {FUND}"
-    assert [sentence.repaired for sentence in summary.sentences] == [False, True]
+    found = [(sentence.text, sentence.repaired) for sentence in summary.sentences]
+    assert found[:2] == [(LEAD, False), (FUND, True)]
 
 
 @pytest.mark.parametrize(
@@ -45,13 +45,13 @@ def test_a_false_sentence_gives_way_to_its_source(monkeypatch, article, false):
 def test_repeats_inventions_and_dangling_pronouns_are_refused(monkeypatch, article, offer):
     summarizer, _ = scripted(monkeypatch, [LEAD, offer, WALL])
     summary = summarizer(article)
-    assert [each.text for each in summary.sentences if not each.repaired] == [LEAD, WALL]
+    assert [each.text for each in summary.sentences if not each.repaired][:2] == [LEAD, WALL]
 
 
 def test_a_summary_does_not_open_on_what_it_has_not_introduced(monkeypatch, article):
     offers = ["The decision follows three serious floods in five years.", LEAD]
     summarizer, rewriter = scripted(monkeypatch, offers)
-    assert summarizer(article).text == LEAD
+    assert summarizer(article).sentences[0].text == LEAD
     assert rewriter.verdicts[0] is Verdict.RETRY
 
 
@@ -102,6 +102,12 @@ def test_speakers_keep_their_own_words(monkeypatch):
     offers = ["Our supplier has doubled the price of the steel frames."]
     summary = scripted(monkeypatch, offers, sentences=1)[0](talk)
     assert summary.text == f"Raj: {offers[0]}"
+
+
+def test_english_tidying_leaves_other_languages_alone(monkeypatch):
+    first = "Der erste Zug kommt ab Mai um sechs Uhr in der Hauptstadt an."
+    text = f"{first} Die Fahrkarten kosten dann zwölf Euro mehr als im letzten Jahr."
+    assert scripted(monkeypatch, copies, model="any", sentences=1)[0](text).text == first
 
 
 def test_the_model_reads_only_what_bears_on_a_query(monkeypatch, article):

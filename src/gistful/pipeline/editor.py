@@ -34,6 +34,7 @@ class Editor:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._verifier = Verifier(source)
+        self._is_english = source.language == "en"
         self._opening = int(source.heading.argmin())  # the first sentence that is not a heading
 
     def check(self, text: str) -> tuple[Line, bool]:
@@ -43,7 +44,7 @@ class Editor:
 
     def edit(self, offer: str, previous: Line | None) -> Line | None:
         """The sentence ready to follow `previous`, or its source in its place, or nothing."""
-        finding = self._verifier.check(text := prose.tidy(offer))
+        finding = self._verifier.check(text := self._tidy(offer))
         line = Line(text, finding.support, finding.evidence)
         is_sound = _is_backed(finding) and not self._strays(text, finding)
         speakers = {self.source.speakers[number] for number in line.evidence}
@@ -59,15 +60,18 @@ class Editor:
 
     def copy(self, number: int, previous: Line | None) -> Line | None:
         """A source sentence ready to follow `previous`, unless it would not read well there."""
-        return self._fit_in(Line(prose.tidy(self.source.bodies[number]), 1.0, (number,)), previous)
+        return self._fit_in(Line(self._tidy(self.source.bodies[number]), 1.0, (number,)), previous)
+
+    def _tidy(self, text: str) -> str:
+        return prose.tidy(text) if self._is_english else " ".join(text.split())
 
     def _fit_in(self, line: Line, previous: Line | None) -> Line | None:
-        if not self._follows(line, previous):
+        if self._is_english and not self._follows(line, previous):
             line = replace(line, text=prose.standing_alone(line.text))
             if self._dangles(line, previous):
                 return None
         says_nothing = count_words(line.text) < _FEWEST_WORDS or line.text.endswith("?")
-        if says_nothing or prose.points_elsewhere(line.text):
+        if says_nothing or (self._is_english and prose.points_elsewhere(line.text)):
             return None
         speaker = self.source.speakers[line.evidence[0]]
         return replace(line, text=f"{speaker}: {line.text}") if speaker else line
@@ -103,7 +107,7 @@ class Editor:
         if previous is None:
             return bool(kind) or prose.needs_introduction(line.text)
         opening = line.text.partition(" ")[0].lower()
-        original = prose.standing_alone(prose.tidy(self.source.bodies[min(line.evidence)]))
+        original = prose.standing_alone(self._tidy(self.source.bodies[min(line.evidence)]))
         return kind == "thing" and original.lower().startswith(f"{opening} ")
 
 

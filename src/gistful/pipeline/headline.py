@@ -89,7 +89,9 @@ class Headline:
             self._sound.append(self._editor.check(text)[0])
             return Verdict.STOP
         longest = sum(len(document.text) for document in self._job.source.documents)
-        for version in _versions(prose.decluttered(_WIRE_MARK.sub("", text))):
+        if self._job.source.language == "en":
+            text = prose.decluttered(_WIRE_MARK.sub("", text))
+        for version in _versions(text):
             line, is_sound = self._editor.check(version)
             if is_sound and len(version) <= longest:
                 self._sound.append(line)

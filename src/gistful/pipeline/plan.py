@@ -20,7 +20,7 @@ _PASS_WORDS = 60  # about what a news model writes well in one go
 # Words to read for each word to write. A news model picks well from a news story. From a paper,
 # from talk, or for a query, the ranker picks better, so the model gets little to choose from.
 _CONTEXT, _NARROW_CONTEXT = 4.0, 1.5
-_LEAST_CONTEXT, _MOST_CONTEXT = 70, 260
+_LEAST_CONTEXT, _MOST_CONTEXT = 70, 215
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,11 @@ def plan(
     context = _NARROW_CONTEXT if is_narrow else _CONTEXT
     budget = count * round(np.clip(context * words / count, _LEAST_CONTEXT, _MOST_CONTEXT))
     chosen = _best(source, ranker, query, budget)
+    clean = for_model if source.language == "en" else encodable
     parts = [
         (text, part)
         for part in _divide(source, chosen, count)
-        for text in _windows([for_model(source.bodies[number]) for number in part], rewriter)
+        for text in _windows([clean(source.bodies[number]) for number in part], rewriter)
     ]
     total = sum(len(text) for text, _ in parts)
     return [Pass(text, len(text) / total, part) for text, part in parts]
@@ -86,6 +87,8 @@ def _best(source: Source, ranker: Ranker, query: str | None, words: int) -> list
     length = Length(max(words, 1), explicit=not query)  # for a query, only what bears on it
     ranking = ranker(source, query, length)
     chosen = select(source, ranking, length) or select(source, ranking, Length(1, "sentences"))
+    if source.language != "en":
+        return chosen
     return [number for number in chosen if not points_elsewhere(source.bodies[number])] or chosen
 
 

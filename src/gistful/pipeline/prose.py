@@ -108,9 +108,12 @@ def needs_introduction(sentence: str) -> bool:
 
 
 def names_or_quotes(sentence: str, word: str) -> bool:
-    """Whether a word opens the sentence, follows "the", or lies inside quotation marks."""
+    """Whether a word opens the sentence, follows "the" or "says", or lies inside quotation marks."""
     before = sentence[: max(sentence.find(word), 0)]
-    return bool(sum(map(before.count, '"“”')) % 2 or re.search(r"^$|\b[Tt]he (?:new )?$", before))
+    return bool(
+        sum(map(before.count, '"“”')) % 2
+        or re.search(r"^$|\b(?:[Tt]he(?: new)?|says|said) $", before)
+    )
 
 
 def leans_on(sentence: str) -> str | None:

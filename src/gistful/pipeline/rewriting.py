@@ -23,6 +23,7 @@ _SENTENCE_WORDS, _WORD_CHARACTERS = 18, 6
 # Shares of the length at which writing stops. A brief whose length nobody set stops well short of
 # its ceiling, because a news model's fourth sentence is seldom as good as its first three.
 _ENOUGH, _ENOUGH_FOR_A_BRIEF = 0.92, 0.65
+_TOO_BRIEF = 28  # words
 _RESERVE = 0.8  # of each later pass's share, which earlier ones may not use
 
 
@@ -92,6 +93,13 @@ class Rewriting:
             job.extract(self._rank(), length)
         elif length.explicit and not self._raw:
             self._fill()
+        elif self._is_too_brief():
+            unused = self._unused(self._passes[0].sentences, [])
+            self._add(self._top_up(self._standalone(unused), _TOO_BRIEF))
+
+    def _is_too_brief(self) -> bool:
+        has_room = self._length.budget >= 2 * _TOO_BRIEF
+        return has_room and self._spent < _TOO_BRIEF and not (self._raw or self.requests[0].query)
 
     def _hear(self, stretch: Stretch, offer: str) -> Verdict:
         if self._job.error:
