@@ -31,6 +31,7 @@ _TRAILING_OFF = re.compile(r"(?<=\w)(?:…|\.\.\.)(?= \w)")
 _SPACE_BEFORE = re.compile(
     r" (?=[,.;:!?%)](?:\s|$|[\"')])|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)|(?<=\() "
 )
+_SMALL_I = re.compile(r"(?<= )i(?='[a-z]| (?:only|just|am|was|have|want|think|will|do|can)\b)")
 _WITHOUT_STOP = re.compile(r"([A-Za-z\d%]\)?)([\"”]?)$")
 
 _POINTS_ELSEWHERE = re.compile(
@@ -62,7 +63,10 @@ _THING = re.compile(
 
 def for_model(sentence: str) -> str:
     """A source sentence as it should be copied: with a capital and a stop, and no clutter."""
-    return _capitalized(_WITHOUT_STOP.sub(r"\1.\2", decluttered(sentence).rstrip(" ,;")))
+    text = decluttered(sentence).rstrip(" ,;")
+    if text.isupper() and text.count(" ") > 3:  # a model would mix capitals and small letters
+        text = text.lower()
+    return _capitalized(_WITHOUT_STOP.sub(r"\1.\2", _SMALL_I.sub("I", text)))
 
 
 def decluttered(sentence: str) -> str:
@@ -78,7 +82,7 @@ def decluttered(sentence: str) -> str:
 
 def tidy(sentence: str) -> str:
     """A sentence as it is shown: as for the model, and no quotation mark without its mate."""
-    text = for_model(sentence)
+    text = for_model(sentence.removeprefix("And "))
     if sum(map(text.count, '"“”')) != 1:
         return text
     if opening := re.search(r'(?:^|[,:] )(["“])\w', text):
@@ -108,7 +112,7 @@ def needs_introduction(sentence: str) -> bool:
 
 
 def names_or_quotes(sentence: str, word: str) -> bool:
-    """Whether a word opens the sentence, follows "the" or "says", or lies inside quotation marks."""
+    """Whether a word opens the sentence, follows "the" or "says", or is in a quotation."""
     before = sentence[: max(sentence.find(word), 0)]
     return bool(
         sum(map(before.count, '"“”')) % 2
