@@ -58,6 +58,42 @@ def test_the_shipped_weights_are_under_three_megabytes():
     assert 0 < sum(path.stat().st_size for path in (ROOT / "src").rglob("*.safetensors")) < 3e6
 
 
+@pytest.mark.parametrize(
+    ("python", "system", "processor", "detector"),
+    [
+        ("3.13", "linux", "x86_64", "eldc"),
+        ("3.11", "darwin", "arm64", "eldc"),
+        ("3.12", "win32", "AMD64", "eldc"),
+        ("3.12", "linux", "aarch64", "py3langid"),
+        ("3.14", "darwin", "arm64", "py3langid"),
+    ],
+)
+def test_each_platform_gets_a_detector_that_has_a_wheel(python, system, processor, detector):
+    platform = {"python_version": python, "sys_platform": system, "platform_machine": processor}
+    chosen = [
+        each.name
+        for each in map(Requirement, CORE)
+        if each.marker and each.marker.evaluate(platform)
+    ]
+    assert chosen == [detector]
+
+
+def test_language_is_detected_without_eldc(article):
+    texts = {
+        article: "en",
+        "THE COUNCIL VOTED TO BUILD A NEW SCHOOL.": "en",
+        "Le conseil municipal a voté la construction d'une nouvelle école.": "fr",
+        "市议会决定建造一所新学校。": "zh",
+        "12 345": "und",
+    }
+    program = (
+        "import sys; sys.modules['eldc'] = None; from gistful.text import detect_language;"
+        f"print(*map(detect_language, {list(texts)!a}))"
+    )
+    found = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert found.split() == list(texts.values())
+
+
 def complete(folder, instruction, **variables):
     command = [sys.executable, "-m", "gistful"]
     variables = os.environ | variables | {"_GISTFUL_COMPLETE": instruction}
