@@ -122,6 +122,7 @@ def test_a_changed_folder_is_converted_again(tmp_path):
     assert prepare(tmp_path) == first
     tiny_model(tmp_path, seed=1)
     assert prepare(tmp_path) != first
+    assert not first.exists()
 
 
 def test_special_tokens_in_the_text_are_text(tiny):

@@ -105,22 +105,20 @@ def _summarize_each(
 
 def _stream(summarizer: "Summarizer", documents: "list[Document]") -> None:
     """Print each sentence as soon as it is finished."""
-    from gistful.summarizer import finish
+    from gistful.summarizer import Job, finish
 
-    gap: list[str] = []
+    job: Job | None = None
 
     def show(sentence: "Sentence") -> None:
-        if gap:
-            click.echo(gap[0] + _printable(sentence.text), nl=False)
-            gap[0] = " "
+        if job:  # one that needs no model is finished before `begin` returns, and printed whole
+            click.echo(" " * (len(job.sentences) > 1) + _printable(sentence.text), nl=False)
 
     job = summarizer.begin(documents, show)
     if job.done:
         _print(job.result(), documents, sources=False, as_json=False)
         return
-    gap.append("")
     finish([job])
-    click.echo(nl=bool(gap[0]))
+    click.echo(nl=bool(job.sentences))
     for notice in job.result().notices:
         notify(notice)
 

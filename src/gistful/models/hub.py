@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import threading
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -56,6 +57,7 @@ def checkpoint(model: str | Path, progress: Progress = silent) -> Path:
     if folder := local_folder(model):
         return folder
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    warnings.filterwarnings("ignore", "Not enough free disk space")  # the error says it once
     import huggingface_hub as hub
 
     name, _, revision = str(model).partition("@")

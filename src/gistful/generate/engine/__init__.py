@@ -1,6 +1,7 @@
 """BART and T5 on ONNX Runtime, in 8-bit integers, with no PyTorch."""
 
 import hashlib
+import shutil
 from pathlib import Path
 
 from gistful.models import cache, hub
@@ -15,7 +16,8 @@ def prepare(model: str | Path, progress: Progress = silent, exact: bool = False)
 
     `exact` keeps it in float32, to test and measure the integer one against.
     """
-    form = f"v{CONVERTER}-{'float32' if exact else 'int8'}"
+    precision = "float32" if exact else "int8"
+    form = f"v{CONVERTER}-{precision}"
     if source := hub.local_folder(model):
         place = hashlib.sha256(bytes(source)).hexdigest()[:8]
         home, revision = cache.model_folder(f"{source.name}.{place}"), hub.fingerprint(source)
@@ -33,4 +35,8 @@ def prepare(model: str | Path, progress: Progress = silent, exact: bool = False)
             source, target, exact, lambda share: progress(f"Converting {model}, once", share, 1)
         )
 
+    # A folder that is trained again and again would otherwise leave a copy each time.
+    for outdated in home.glob(f"*-{precision}"):
+        if outdated.name != f"{revision}-{form}":
+            shutil.rmtree(outdated, ignore_errors=True)
     return cache.build_once(home / f"{revision}-{form}", build, progress)
