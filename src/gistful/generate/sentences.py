@@ -4,6 +4,7 @@ Blocking repeated n-grams or forcing a least length, token by token, pushes a gr
 word that it is copying. So length and repeats are decided only where a sentence ends.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ _BATCH_TOKENS = 3_600  # of padded input: for BART, each keeps 100 kB while it i
 _BATCH_REQUESTS = 64
 _ENOUGH = 0.8  # a model that ends with less than this share of the words is asked for more
 _LEAD = 4  # tokens
+_QUOTED_MODIFIER = re.compile(r'\b(?:an?|the) "[^"]*"$')  # as in: the "Top Gear" Christmas special
 _STOPS = tuple(".!?…\"'”’)。！？")
 
 
@@ -91,9 +93,8 @@ class _Guide:
         self._text = partial(decoder.text, prompt)
         self._steers = decoder.drafts and not (request.raw or request.headline)
         # If its own first sentence will not do, it begins again as the source does.
-        self._lead = [
-            each for each in decoder.sources[prompt][:_LEAD] if each not in settings.start
-        ]
+        lead = [each for each in decoder.sources[prompt][:_LEAD] if each not in settings.start]
+        self._lead = lead if request.text.startswith(self._text(lead)) else []  # not a task prefix
         self._forced: list[int] = []
         self._start = 0  # of the sentence being written
         self._openings: list[int] | None = None  # other tokens that it might have begun with
@@ -148,6 +149,7 @@ class _Guide:
         if not longer[len(so_far) :][:1].isspace():
             return False
         if so_far[-1] == '"' and so_far[-2:-1].isalnum():  # BART-CNN leaves out the stop here
-            return longer[len(so_far) :].strip()[:1].isupper() and count_words(so_far) > 6
+            is_capital = longer[len(so_far) :].strip()[:1].isupper()
+            return is_capital and count_words(so_far) > 6 and not _QUOTED_MODIFIER.search(so_far)
         spans = split_sentences(f"{longer}ing on.", self._request.language)
         return len(spans) > 1 and spans[-2][1] == len(so_far)
