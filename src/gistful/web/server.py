@@ -1,5 +1,6 @@
 """Running the app on uvicorn."""
 
+import gc
 import logging
 import os
 import signal
@@ -55,6 +56,7 @@ def serve(settings: Settings, ready: Callable[[str], object], progress: Progress
     _log_only_our_own()
     # Threads that summarize hand the interpreter back sooner, so that /health stays quick.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # and a collection, which stops every thread, skips all that has been imported
     for number in (signal.SIGINT, signal.SIGTERM):  # before the address is out
         signal.signal(number, server.handle_exit)
     ready(server.url)
