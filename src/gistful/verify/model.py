@@ -1,7 +1,9 @@
-"""The small network that turns facts about an alignment into a probability of support.
+"""The small network that turns facts about an alignment into support.
 
 Every term has a hazard of being wrong, from its own facts, its neighbours' and the whole claim's.
-The claim has one more, from its overlap alone. Support is the chance that none of them strikes.
+The claim has one more, from its overlap alone. The chance that none of them strikes decides on
+which side of 0.5 the support falls. How far from 0.5 is set by a grade: a logistic regression on
+that chance and the overlap, fitted to people's ratings of real summaries.
 """
 
 from functools import cache
@@ -9,19 +11,26 @@ from pathlib import Path
 
 import numpy as np
 
+from gistful.verify.overlap import NEW_TRIGRAMS
 from gistful.verify.weights import read_weights
 
 FILE = Path(__file__).with_name("support.safetensors")
+_SURE = 1.5  # the log-odds from which the side is about settled
 
 
 class SupportModel:
     def __init__(self, path: Path) -> None:
         arrays, notes = read_weights(path)
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        self._weights["facts.weight"] *= self._weights.get("facts.scale", 1)  # stored in 8 bits
+        self._weights["facts.weight"] *= self._weights["facts.scale"]  # stored in 8 bits
         self._rows = {fact: row for row, fact in enumerate(notes["facts"].split("|"))}
 
     def support(self, facts: list[list[str]], overlap: list[float]) -> float:
+        odds = float(log_odds(self.hazard(facts, overlap)) + self._weights["shift"][0])
+        grade = 1 / (1 + np.exp(-self._layer("grade", grade_inputs(odds, overlap))[0]))
+        return float(1 + np.tanh(odds / _SURE) * (grade if odds > 0 else 1 - grade)) / 2
+
+    def hazard(self, facts: list[list[str]], overlap: list[float]) -> float:
         weights = self._weights
         measures = np.array(overlap, dtype=np.float32)
         rows = [[0, *filter(None, map(self._rows.get, own))] for own in facts]  # row 0: every term
@@ -32,23 +41,23 @@ class SupportModel:
         context = self._layer("neighbours", np.hstack([padded[:-2], terms, padded[2:]]))
         context += self._layer("claim", terms.max(axis=0))
         logits = self._layer("term_hazard", np.maximum(context, 0))
-        hazard = np.logaddexp(0, logits).sum() + np.logaddexp(0, self._layer("hazard", measures))[0]
-        return float(calibrated(hazard, *weights["calibration"]))
+        return float(np.logaddexp(0, [*logits[:, 0], *self._layer("hazard", measures)]).sum())
 
     def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
         outputs: np.ndarray = inputs @ self._weights[f"{name}.weight"].T
         return outputs + self._weights[f"{name}.bias"]
 
 
-def log_odds(hazard: np.ndarray) -> np.ndarray:
+def log_odds(hazard: float | np.ndarray) -> np.ndarray:
     """Of coming through a hazard unharmed."""
     odds: np.ndarray = -np.log(np.expm1(np.clip(hazard, 1e-6, 50)))
     return odds
 
 
-def calibrated(hazard: np.ndarray, slope: float, shift: float) -> np.ndarray:
-    support: np.ndarray = 1 / (1 + np.exp(-slope * log_odds(hazard) - shift))
-    return support
+def grade_inputs(odds: float, overlap: list[float]) -> np.ndarray:
+    """The network's opinion counts for less the more that a claim is reworded."""
+    opinion = np.arcsinh(odds / 2)
+    return np.array([opinion, opinion * overlap[NEW_TRIGRAMS], *overlap])
 
 
 @cache

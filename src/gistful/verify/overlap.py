@@ -7,6 +7,9 @@ from math import log1p
 from gistful.verify.alignment import Alignment
 from gistful.verify.terms import CONTENT
 
+NEW_TRIGRAMS = 11
+"""The place among the measures of the share of trigrams that are not in the passages."""
+
 
 def overlap(alignment: Alignment) -> list[float]:
     """Measures of about the size of 1, nearly all of which grow as the claim strays."""

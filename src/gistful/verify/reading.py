@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from gistful.text.words import UNSPACED
 from gistful.verify import numbers
@@ -57,6 +58,7 @@ def read_terms(text: str, language: str) -> list[Term]:
     if currency:
         terms.append(currency)
     _read_in_context(terms, text, language)
+    _put_months_first(terms)
     return terms
 
 
@@ -135,6 +137,15 @@ def _read_in_context(terms: list[Term], text: str, language: str) -> None:
             term.certain = not text.isupper()
         elif term.kind in ("word", "function") and word not in TITLES:
             read_as_name(term, before, after, capitals, language)
+
+
+def _put_months_first(terms: list[Term]) -> None:
+    """So that 14 November matches November 14."""
+    for place, (day, month) in enumerate(list(pairwise(terms))):
+        is_day = day.text[:1].isdigit() and 1 <= (day.value or 0) <= 31
+        if is_day and month.kind == "date" and not month.pause and not month.key.endswith("day"):
+            terms[place : place + 2] = month, day
+            month.pause, day.pause = day.pause, ""
 
 
 def _after_preposition(before: Term | None) -> bool:

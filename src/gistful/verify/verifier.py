@@ -1,6 +1,7 @@
 """Checks sentences against one source."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import TypeVar
@@ -19,6 +20,7 @@ from gistful.verify.terms import Term
 T = TypeVar("T")
 
 _MOST_TERMS = 120  # a longer claim is checked in pieces, so that the work grows only as it does
+_RUN_ON = re.compile(r"[\"”'’] [A-Z]")
 _BEST_REWORDING = 0.999  # only the source's own words score 1
 _UNKNOWN = 0.8 * SUPPORTED  # the factor for a claim with an unknown name or number
 
@@ -44,11 +46,8 @@ class Verifier:
         claim = " ".join(sentence.split())
         if (copied := self._index.copies.get(claim)) is not None:
             return Finding(1.0, (copied,))
-        terms = read_terms(claim, self._index.language)
-        findings = [
-            self._check(claim, terms[first : first + _MOST_TERMS])
-            for first in range(0, len(terms), _MOST_TERMS)
-        ]
+        pieces = _pieces(claim, read_terms(claim, self._index.language))
+        findings = [self._check(claim, terms) for terms in pieces]
         return Finding(
             min((finding.support for finding in findings), default=0.0),
             _merged(finding.evidence for finding in findings),
@@ -76,6 +75,23 @@ class Verifier:
             strays.invented(alignment, found),
             strays.borrowed(alignment, found),
         )
+
+
+def _pieces(claim: str, terms: list[Term]) -> Iterator[list[Term]]:
+    """A claim is cut where it is too long, and where a quotation ends a sentence with no stop."""
+    first = 0
+    for place, term in enumerate(terms):
+        opens_sentence = (
+            first + 4 < place < len(terms) - 4
+            and not terms[first].quoted
+            and terms[place - 1].quoted > term.quoted
+            and _RUN_ON.match(claim, terms[place - 1].end)
+        )
+        if opens_sentence or place - first == _MOST_TERMS:
+            yield terms[first:place]
+            first, term.pause = place, "^"
+    if terms:
+        yield terms[first:]
 
 
 def _wording(terms: list[Term]) -> list[tuple[str, str]]:

@@ -1,0 +1,1 @@
+"""Rebuilds the two weight files of gistful.verify."""
