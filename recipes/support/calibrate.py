@@ -1,13 +1,14 @@
 """Fits the grade of gistful.verify.model to people's ratings, which the network has not seen."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from gistful.verify.model import grade_inputs, log_odds
 from recipes.support.examples import Example
 from recipes.support.train import Network, hazards
 
-SHIFT = 0.6  # of the log-odds: a summarizer's sentences are true more often than those trained on
+SHIFT = 0.7  # of the log-odds: a summarizer's sentences are true more often than those trained on
 MADE_WEIGHT = 0.1  # of all the made examples together, against the rated summaries
 
 
@@ -29,6 +30,25 @@ def calibration(network: Network, examples: list[Example]) -> dict[str, np.ndarr
     means = np.add.reduceat(inputs, sizes.cumsum() - sizes) / sizes[:, None]
     rated = np.array([example.kind == "rated" for example in examples])
     weights = np.where(rated, 1, MADE_WEIGHT * rated.sum() / (~rated).sum())
-    labels = [example.label for example in examples]
-    grade = LogisticRegression(C=0.5, max_iter=1000).fit(means, labels, weights)
-    return {"shift": np.array([SHIFT]), "grade.weight": grade.coef_, "grade.bias": grade.intercept_}
+    labels = np.array([example.label for example in examples])
+    *grade, bias = _regress(means, labels, weights)
+    return {
+        "shift": np.array([SHIFT]),
+        "grade.weight": np.array([grade]),
+        "grade.bias": np.array([bias]),
+    }
+
+
+def _regress(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Logistic regression in which straying further from the source cannot raise the grade."""
+
+    def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        slopes = parameters[:-1]
+        odds = inputs @ slopes + parameters[-1]
+        errors = weights * (expit(odds) - labels)
+        total = weights @ (np.logaddexp(0, odds) - labels * odds) + slopes @ slopes
+        return total, np.append(inputs.T @ errors + 2 * slopes, errors.sum())
+
+    free = [(None, None)] * 2  # first the network's opinion; last the length and the bias
+    bounds = free + [(None, 0)] * (inputs.shape[1] - 3) + free
+    return minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x

@@ -7,8 +7,20 @@ from gistful.verify.terms import CONTENT, Term, run_around
 from gistful.verify.wordlists import OPPOSITES
 from recipes.support.setting import AUXILIARIES, Setting, is_verb
 
-_SMALL_NUMBERS = "two three four five six seven eight nine ten twelve twenty".split()
-_ORDINALS = "first second third fourth fifth sixth".split()
+_SMALL_NUMBERS = [
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "twelve",
+    "twenty",
+]
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 _KINDRED = [
     group.split()
     for group in (
@@ -163,7 +175,8 @@ def drop_negation(at: Setting) -> str:
 
 
 def drop_denial(at: Setting) -> str:
-    denials = r"(?i)\b(fail(s|ed)? to|refus(es|ed) to|declined to|un(?=able|likely|aware|known|\w+ed\b)|yet to|false(ly)?) ?"
+    denials = r"(?i)\b(fail(s|ed)? to|refus(es|ed) to|declined to|"
+    denials += r"un(?=able|likely|aware|known|\w+ed\b)|yet to|false(ly)?) ?"
     if re.search(r"\bden(ies|ied)\b", at.text):
         return re.sub(r"\bden(ies|ied)\b", at.pick(["admits", "confirmed", "said"]), at.text)
     found = at.pick(

@@ -20,7 +20,8 @@ def foreign_subject(at: Setting) -> str:
 
 
 def foreign_speaker(at: Setting) -> str:
-    return f"{at.text.rstrip('. ')}, {at.pick(['says', 'said', 'according to'])} the {_foreign_noun(at)}."
+    verb = at.pick(["says", "said", "according to"])
+    return f"{at.text.rstrip('. ')}, {verb} the {_foreign_noun(at)}."
 
 
 def wrong_subject(at: Setting) -> str:

@@ -42,7 +42,8 @@ NEWS_CLAIMS = """
 + Steel prices have fallen by a third since 2021.
 + He promised a fund of five million dollars to retrain the workers.
 + Senator Grace Whitlock said the governor had failed to protect the industry.
-+ Harwick Steel will close its Dunmore plant with the loss of 1,240 jobs, and the union has called a strike.
++ Harwick Steel will close its Dunmore plant with the loss of 1,240 jobs, and the union \
+has called a strike.
 + Harwick Steel to Close Dunmore Plant With Loss of 1,240 Jobs
 + Harwick Steel to close Dunmore plant, cut 1,240 jobs
 + Governor Promises $5m Fund to Retrain Workers
@@ -114,7 +115,8 @@ GERMAN = """\
 Die Stadt Lindau baut für 12,5 Millionen Euro eine neue Brücke über den Kanal. Das sagte \
 Bürgermeisterin Anna Weber am Dienstag im Rathaus. Die alte Brücke ist seit drei Jahren nicht mehr \
 befahrbar. Täglich müssen deshalb 4.000 Autos einen Umweg fahren. Der Unternehmer Jonas Keller \
-kritisierte die hohen Kosten des Projekts. Die Arbeiten sollen im Oktober beginnen und 18 Monate dauern.
+kritisierte die hohen Kosten des Projekts. Die Arbeiten sollen im Oktober beginnen und \
+18 Monate dauern.
 """
 
 GERMAN_CLAIMS = """

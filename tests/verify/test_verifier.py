@@ -79,8 +79,15 @@ def test_a_shortening_has_one_passage():
 
 
 def test_a_fusion_has_each_of_its_passages_with_the_closest_first():
-    claim = "Shares rose 7 percent although the firm lost $85 million last year as energy prices doubled."
+    claim = "Shares rose 7 percent, but the firm lost $85 million as energy prices doubled."
     assert evidence(claim) == [SENTENCES[1], SENTENCES[12]]
+
+
+def test_sentences_that_run_on_after_a_quotation_are_checked_apart():
+    first = 'She said "We could not find a buyer for the site"'
+    finding = verifier_for(NEWS).check(f"{first} Analysts blame cheap imports from China.")
+    assert finding.support > 0.5
+    assert len(finding.evidence) == 2
 
 
 def test_a_name_put_for_a_pronoun_brings_its_sentence():
@@ -122,10 +129,9 @@ def test_threads_agree_with_one_at_a_time():
     assert together == [verifier_for(NEWS).check(claim) for claim in claims]
 
 
-PIECES = st.sampled_from(
-    [*"5 0 1,000 2.5 1.2.3 ½ ² ١٢ m million not n't 't 's said \" $ % - ( : , . US U.S. May Lee the".split(),
-     *"twenty one 万 没 不 é İ ß \u0301 \u00ad \ud800 \0 \n".split(" "), "9" * 400]
-)  # fmt: skip
+AWKWARD = "5 0 1,000 2.5 1.2.3 ½ ² ١٢ m million not n't 't 's said \" $ % - ( : , . US U.S. May Lee"
+UNUSUAL = "the twenty one thirds 万 没 不 é İ ß \u0301 \u00ad \ud800 \0 \n " + "9" * 400
+PIECES = st.sampled_from(f"{AWKWARD} {UNUSUAL}".split(" "))
 TEXTS = st.lists(
     st.tuples(PIECES | st.text(max_size=4), st.sampled_from(["", " ", " "])), max_size=14
 ).map(lambda pairs: "".join(map("".join, pairs)))

@@ -12,7 +12,7 @@ NEW_TRIGRAMS = 11
 
 
 def overlap(alignment: Alignment) -> list[float]:
-    """Measures of about the size of 1, nearly all of which grow as the claim strays."""
+    """Measures of about the size of 1, that grow as the claim strays; and last, its length."""
     terms, passages, places = alignment.terms, alignment.passages, alignment.places
     content = [number for number, term in enumerate(terms) if term.kind in CONTENT]
     size = max(len(content), 1)

@@ -64,7 +64,8 @@ def serving(model, context, key):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} -c {context} -np 1 -t 1 -tb 1 --device none --api-key {key} --offline"
+    options = f"--host 127.0.0.1 --port {port} --api-key {key} --offline -c {context}"
+    options += " -np 1 -t 1 -tb 1 --device none"
     quiet = subprocess.DEVNULL
     with subprocess.Popen(
         ["llama-server", "-m", model, *options.split()], stdout=quiet, stderr=quiet
