@@ -8,6 +8,7 @@ Eole pins libraries that we do not need, so install it alone:
 
 import logging
 import warnings
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
@@ -119,7 +120,7 @@ class Eole:
 def our_search(writer, batches):
     settings = replace(writer.settings, beams=BEAMS, min_tokens=WRITTEN, max_tokens=WRITTEN)
     for rows in batches:
-        found = beam_search(writer.eval().serve().decoder(rows), settings)
+        found = beam_search(writer.serve().decoder(rows), settings)
         assert len(found[0]) + 1 == WRITTEN
 
 
@@ -141,8 +142,8 @@ def speed(work, tokens, device):
 
 
 def measure(label, examples, device, steps):
-    """Eole's speeds, and what then measures ours: our trainer changes how memory is allocated,
-    so it runs once Eole is done."""
+    """The table's lines, which time our training only as they are read: our trainer changes how
+    the process allocates memory, so everything else is timed first."""
     name, settings, model = NETWORKS[label]
     kind = network_class(name)
     writer = kind.new(kind.defaults.changed(COMMON | settings), examples)
@@ -164,12 +165,12 @@ def measure(label, examples, device, steps):
             theirs["Beam search"][precision] = speed(work, written, device)
     sizes = [sum(map(torch.numel, each.parameters())) / 1e6 for each in (writer, eole.model)]
 
+    served = devices.place(deepcopy(writer), device)
+    ours = {"Beam search": speed(partial(our_search, served, searched), written, device)}
+
     def lines():
         learner = Learner(writer, Team(device), devices.fastest_dtype(device), "adamw", clip=2)
-        ours = {
-            "Training": speed(partial(our_training, learner, batches), trained, device),
-            "Beam search": speed(partial(our_search, writer, searched), written, device),
-        }
+        ours["Training"] = speed(partial(our_training, learner, batches), trained, device)
         for job, peer in theirs.items():
             speeds = [f"{peer[each]:,.0f}" if each in peer else "" for each in EOLE_PRECISIONS]
             ratio = f"{ours[job] / max(peer.values()):.1f}×"

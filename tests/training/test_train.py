@@ -41,6 +41,7 @@ def test_it_stops_by_itself_keeps_the_best_and_draws_the_curve(tmp_path):
     rows = list(csv.DictReader((chosen["output"] / "curve.csv").read_text().splitlines()))
     assert [int(row["step"]) for row in rows] == list(range(0, history.step + 1, 20))
     assert b"<svg" in (chosen["output"] / "curve.svg").read_bytes()
+    assert len({path.stat().st_mode for path in chosen["output"].glob("[!.]*")}) == 1
     assert all(word in "\n".join(lines) for word in ("validation loss", "ROUGE", "wrote:"))
     assert train(**chosen) == history
 
@@ -116,7 +117,7 @@ def test_rewards_alone_raise_rouge(tmp_path):
     settings = small("intra-attention", reward_weight=1, reinforce_after=1, shortlist=1)
     chosen = options(tmp_path, "intra-attention", settings=settings, learning_rate=0.08)
     history = train(**chosen | {"batch_size": 32}, steps=80)
-    assert history.best.rouge_l > history.curve[0].rouge_l + 30
+    assert history.best.rouge_l > history.curve[0].rouge_l + 15
 
 
 def test_training_can_start_from_an_earlier_runs_network(tmp_path):

@@ -49,7 +49,7 @@ def _settings(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> 
 @click.option(
     "--patience", type=int, metavar="N", help="Validations without a gain to stop at (4)."
 )
-@click.option("--validate-every", type=int, metavar="STEPS", help="Default: an epoch, 100 to 500.")
+@click.option("--validate-every", type=int, metavar="STEPS", help="Default: an epoch, 30 to 500.")
 @click.option("--seed", type=int, metavar="N", help="Default: 0.")
 @click.option("--precision", metavar="NAME", help="auto (the default), float32 or bfloat16.")
 @click.option("--device", metavar="NAME", help="cpu or cuda. Default: the GPU if there is one.")

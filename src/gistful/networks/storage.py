@@ -29,7 +29,10 @@ def write_whole(path: Path, contents: bytes | Tensors, **metadata: str) -> None:
         if isinstance(contents, bytes):
             partial.write_bytes(contents)
         else:
+            partial.touch()
+            usual = partial.stat().st_mode  # safetensors would let only its owner read the file
             save_file(contents, partial, {"format": "pt", **metadata})
+            partial.chmod(usual)
         partial.replace(path)
     except (OSError, SafetensorError) as error:
         partial.unlink(missing_ok=True)

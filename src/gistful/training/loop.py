@@ -47,7 +47,7 @@ class Loop:
         self._learner, self._model, self._team = learner, learner.model, learner.team
         self._batches, self._validator = batches, validator
         self._clock, self._progress, self._log = clock, progress, log
-        self._every = options.validate_every or min(max(batches.per_epoch, 100), 500)
+        self._every = options.validate_every or min(max(batches.per_epoch, 30), 500)
         in_epochs = math.ceil(options.epochs * batches.per_epoch) if options.epochs else math.inf
         self._last_step = min(options.steps or math.inf, in_epochs)
         self._reward_weight = getattr(self._model.config, "reward_weight", 0)
