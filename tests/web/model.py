@@ -9,7 +9,7 @@ from tests.web.helpers import PATIENCE
 
 
 class HeldModel:
-    """Copies its prompts' sentences. It pauses while loading, and after each first sentence."""
+    """Copies its prompts' sentences. It pauses while loading, and after a sentence is taken."""
 
     window = 1000
 
@@ -40,6 +40,8 @@ class HeldModel:
         for request in requests:
             for start, end in split_sentences(request.text, "en"):
                 verdict = request.listener(request.text[start:end])
+                if verdict is Verdict.RETRY:
+                    continue
                 assert self.may_write.wait(PATIENCE)
                 if self.failure:
                     raise self.failure
