@@ -4,26 +4,15 @@ Each takes a true sentence, its document and a random generator. None means that
 """
 
 import re
+from calendar import day_name, month_name
 from random import Random
 
 from gistful.text import split_sentences, stop_words
 
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*")
 _SPELT = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
+_DAYS = list(day_name)
+_MONTHS = [month for month in month_name[1:] if month != "May"]
 _UNITS = {
     "million": "billion", "billion": "million", "years": "months", "months": "years",
     "weeks": "days", "days": "weeks", "hours": "minutes", "minutes": "hours",

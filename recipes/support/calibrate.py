@@ -49,6 +49,6 @@ def _regress(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.
         total = weights @ (np.logaddexp(0, odds) - labels * odds) + slopes @ slopes
         return total, np.append(inputs.T @ errors + 2 * slopes, errors.sum())
 
-    free = [(None, None)] * 2  # first the network's opinion; last the length and the bias
-    bounds = free + [(None, 0)] * (inputs.shape[1] - 3) + free
+    # The network's opinion, the measures, the length (which only tells datasets apart), the bias.
+    bounds = [(None, None)] * 2 + [(None, 0)] * (inputs.shape[1] - 3) + [(0, 0), (None, None)]
     return minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x

@@ -1,6 +1,7 @@
 """`gistful check`: anyone's summary, with the evidence beside each sentence."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -39,7 +40,7 @@ def command(
     for source in expand(sources, notify):
         with progress_bar() as progress:
             if str(source) == "-":
-                documents.append(read_stream(click.get_binary_stream("stdin"), progress=progress))
+                documents.append(read_stream(sys.stdin.buffer, progress=progress))
             else:
                 documents.append(read(source, progress=progress))
     checked = check(documents, text, language=language)

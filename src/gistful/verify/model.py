@@ -2,8 +2,9 @@
 
 Every term has a hazard of being wrong, from its own facts, its neighbours' and the whole claim's.
 The claim has one more, from its overlap alone. The chance that none of them strikes decides on
-which side of 0.5 the support falls. How far from 0.5 is set by a grade: a logistic regression on
-that chance and the overlap, fitted to people's ratings of real summaries.
+which side of 0.5 the support falls. Above it, support grows with the share of the wording that is
+the source's own. Below it, support follows a grade: a logistic regression on that chance and the
+overlap, fitted to people's ratings of real summaries.
 """
 
 from functools import cache
@@ -11,11 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from gistful.verify.overlap import NEW_TRIGRAMS
+from gistful.verify.overlap import NEW_TRIGRAMS, UNALIGNED
 from gistful.verify.weights import read_weights
 
 FILE = Path(__file__).with_name("support.safetensors")
 _SURE = 1.5  # the log-odds from which the side is about settled
+_REWORDING = {NEW_TRIGRAMS: 1.5, UNALIGNED: 3.0}  # chosen on aggrefact_cnndm's validation rows
 
 
 class SupportModel:
@@ -27,8 +29,11 @@ class SupportModel:
 
     def support(self, facts: list[list[str]], overlap: list[float]) -> float:
         odds = float(log_odds(self.hazard(facts, overlap)) + self._weights["shift"][0])
-        grade = 1 / (1 + np.exp(-self._layer("grade", grade_inputs(odds, overlap))[0]))
-        return float(1 + np.tanh(odds / _SURE) * (grade if odds > 0 else 1 - grade)) / 2
+        if odds > 0:
+            margin = np.exp(-sum(cost * overlap[place] for place, cost in _REWORDING.items()))
+        else:
+            margin = 1 / (1 + np.exp(self._layer("grade", grade_inputs(odds, overlap))[0]))
+        return float(1 + np.tanh(odds / _SURE) * margin) / 2
 
     def hazard(self, facts: list[list[str]], overlap: list[float]) -> float:
         weights = self._weights

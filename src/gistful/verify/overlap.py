@@ -7,8 +7,8 @@ from math import log1p
 from gistful.verify.alignment import Alignment
 from gistful.verify.terms import CONTENT
 
-NEW_TRIGRAMS = 11
-"""The place among the measures of the share of trigrams that are not in the passages."""
+UNALIGNED, NEW_TRIGRAMS = 5, 11
+"""Where the shares of unaligned content terms and of new trigrams lie among the measures."""
 
 
 def overlap(alignment: Alignment) -> list[float]:
