@@ -1,6 +1,8 @@
 """How well the check agrees with people, how many corruptions it catches, and what it costs."""
 
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -72,6 +74,19 @@ def agreement(data: Path) -> Iterator[list[object]]:
             yield [f"`{name}`", len(rows), title, with_interval(measure, truth, ours), *baselines]
 
 
+def reliability(data: Path) -> Iterator[list[object]]:
+    """For each band of support, the share of sentences that people rated as supported."""
+    edges = (0, 0.25, 0.5, 0.75, 0.9, 1)
+    bands: list[list[int]] = [[] for _ in edges[1:]]
+    for row in harness.rows(data, "qags_cnndm") + harness.rows(data, "qags_xsum"):
+        verifier = verifier_for(row["document"])
+        for sentence in row["sentences"]:
+            support = verifier.check(sentence["text"]).support
+            bands[bisect(edges[1:-1], support)].append(sentence["label"])
+    for (low, high), labels in zip(pairwise(edges), bands, strict=True):
+        yield [f"{low} to {high}", len(labels), f"{mean(labels or [0]):.0%}"]
+
+
 def true_claims(data: Path) -> dict[str, Claims]:
     """Sentences that people rated as supported, and bart-large-cnn's, which nobody rated."""
     rated = [row for row in harness.rows(data, "aggrefact_cnndm") if row["label"]]
@@ -133,12 +148,16 @@ def speed(claims: Claims) -> Iterator[list[object]]:
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--only", choices=["agreement", "corruptions", "speed"])
+    parser.add_argument("--only", choices=["agreement", "reliability", "corruptions", "speed"])
     arguments = parser.parse_args()
     claims = true_claims(arguments.data)
     if arguments.only in (None, "agreement"):
         header = ["Set", "Rows", "Measure", "Mean support (95% interval)", "Words", "Trigrams"]
         harness.print_table(header, agreement(arguments.data))
+    if arguments.only in (None, "reliability"):
+        harness.print_table(
+            ["Support", "Sentences", "Rated supported"], reliability(arguments.data)
+        )
     if arguments.only in (None, "corruptions"):
         harness.print_table(
             ["Flagged", *(f"{name} sentences" for name in claims)], catching(claims)

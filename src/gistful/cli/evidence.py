@@ -37,7 +37,10 @@ def _verdict(number: int, sentence: Sentence) -> str:
 
 def _passage(span: Span, documents: Sequence[Document]) -> str:
     document = documents[span.document]
-    place = [document.name if len(documents) > 1 else None, span.where]
+    place = [
+        document.name if len(documents) > 1 else None,
+        span.where if len(document.places) > 1 else None,
+    ]
     label = ", ".join(filter(None, place))
     return document.text[span.start : span.end] + (f" ({label})" if label else "")
 
