@@ -110,16 +110,18 @@ def agreement(data: Path, given: Any) -> Iterator[Row]:
     summarizer = gistful.Summarizer("abstractive", threads=given.threads)
     engines = [Engine(prepare(SUMMARY_MODEL, exact=each), given.threads) for each in (True, False)]
     same = []
-    for row in rows(data, "cnndm", limit=given.rows or 60):
-        if work := summarizer.begin(row["document"]).work:
-            summary = summarizer(row["document"]).text
+    documents = [row["document"] for row in rows(data, "cnndm", limit=given.rows or 60)]
+    singly = list(map(summarizer, documents))
+    for document, summary in zip(documents, map(str, singly), strict=True):
+        if work := summarizer.begin(document).work:
             written = engines[0].checkpoint.tokenizer.encode(summary, add_special_tokens=False).ids
             tokens = np.array([*engines[0].settings.start, *written])
             fed = np.zeros_like(tokens), np.arange(len(tokens)) - 1, tokens
             prompts = [Prompt(work.requests[0].text)]
             exact, rounded = (each.read(prompts).extend(*fed, 1).tokens[1:] for each in engines)
             same += (exact == rounded).ravel().tolist()
-    yield [len(same), f"{mean(same):.1%}"]
+    alike = sum(a == b for a, b in zip(singly, summarizer.each(documents), strict=True))
+    yield [len(same), f"{mean(same):.1%}", f"{alike} of {len(documents)}"]
 
 
 def book(data: Path, given: Any) -> Iterator[Row]:
@@ -150,7 +152,7 @@ def main() -> None:
     if "headlines" in given.parts:
         print_table(["Set", "ROUGE", "Replaced"], headlines(given.data, given))
     if "agreement" in given.parts:
-        print_table(["Tokens", "As in float32"], agreement(given.data, given))
+        print_table(["Tokens", "As in float32", "Same in bulk"], agreement(given.data, given))
     if given.book:
         print_table(["Article, s", "Book, s", "Ratio", "Peak MB"], book(given.data, given))
 

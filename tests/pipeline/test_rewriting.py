@@ -1,10 +1,11 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gistful
 from gistful.generate.rewriter import Verdict
-from gistful.summarizer import finish
+from gistful.summarizer import METHODS, finish
 from gistful.text import split_sentences
 from tests.pipeline.helpers import assert_promises, scripted
 
@@ -114,6 +115,16 @@ def test_the_model_reads_only_what_bears_on_a_query(monkeypatch, article):
     summarizer, rewriter = scripted(monkeypatch, copies, query="insurers")
     assert "nsurers" in summarizer(article).text
     assert "Engineers" not in rewriter.requests[0].text
+
+
+def test_the_model_always_reads_a_storys_lead(monkeypatch, article):
+    def last_is_best(source, query, length):
+        return np.arange(len(source), dtype=float)
+
+    monkeypatch.setitem(vars(METHODS["auto"]), "ranker", last_is_best)
+    summarizer, rewriter = scripted(monkeypatch, copies)
+    summarizer(article)
+    assert rewriter.requests[0].text.startswith("The coastal town of Saltmere")
 
 
 def test_without_selection_the_text_must_fit(monkeypatch, article):

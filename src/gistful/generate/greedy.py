@@ -18,9 +18,9 @@ Writing before the end drops everything from that place on, which needs a decode
 
 _WIDTH = 4
 
-# A drafted token is worth checking if its chance of saving a pass outweighs its own cost. The
-# more prompts share a pass, the less each gains by saving one.
-_LEAST_CHANCE_ALONE, _LEAST_CHANCE_IN_BULK = 0.14, 0.3
+# A drafted token is worth checking if its chance of saving a pass outweighs its own cost. The bar
+# is the same for any batch, so that a prompt's sums are rounded alike in company and alone.
+_LEAST_CHANCE = 0.22
 
 
 def greedy_search(
@@ -42,10 +42,9 @@ def greedy_search(
     ]
     live, nodes = paths, 0
     while live:
-        least = _LEAST_CHANCE_IN_BULK + (_LEAST_CHANCE_ALONE - _LEAST_CHANCE_IN_BULK) / len(live)
         fed: list[tuple[int, int, int]] = []
         for path in live:
-            fed += path.propose(nodes + len(fed), least, decoder.drafts)
+            fed += path.propose(nodes + len(fed), decoder.drafts)
         prompts, parents, tokens = np.array(fed).T
         choices = decoder.extend(prompts, parents, tokens, _WIDTH).tokens.tolist()
         live = [path for path in live if path.advance(choices, nodes)]
@@ -64,7 +63,7 @@ class _Path:
         self._nodes: list[int] = []
         self._drafted: dict[tuple[int, int], int] = {}  # (parent, token) -> node
 
-    def propose(self, first: int, least: float, at_once: bool) -> list[tuple[int, int, int]]:
+    def propose(self, first: int, at_once: bool) -> list[tuple[int, int, int]]:
         """The (prompt, parent, token) to feed, which will be nodes from `first` on."""
         unfed = [*self._start, *self.written][len(self._nodes) :]
         fed = []
@@ -74,7 +73,7 @@ class _Path:
         self._drafted = {}
         if self._drafter:
             tip = self._nodes[-1]
-            for parent, token in self._drafter.draft(self.written or self._start, least):
+            for parent, token in self._drafter.draft(self.written or self._start, _LEAST_CHANCE):
                 self._drafted[tip + parent, token] = first + len(fed)
                 fed.append((self._prompt, tip + parent, token))
         return fed

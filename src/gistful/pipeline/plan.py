@@ -21,6 +21,7 @@ _PASS_WORDS = 60  # about what a news model writes well in one go
 # from talk, or for a query, the ranker picks better, so the model gets little to choose from.
 _CONTEXT, _NARROW_CONTEXT = 4.0, 1.5
 _LEAST_CONTEXT, _MOST_CONTEXT = 70, 215
+_STORY_WORDS, _LEAD_WORDS = 1_500, 12
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def plan_one(
         if len(chosen) == 1:
             texts = _windows([text], rewriter)
             return [Pass(text, 1 / len(texts), chosen) for text in texts]
-        words = int(0.95 * source.words[chosen].sum() * rewriter.window / size)
+        words = int(0.95 * min(words, source.words[chosen].sum()) * rewriter.window / size)
 
 
 def plan_whole(source: Source, rewriter: Rewriter) -> list[Pass]:
@@ -87,9 +88,19 @@ def _best(source: Source, ranker: Ranker, query: str | None, words: int) -> list
     length = Length(max(words, 1), explicit=not query)  # for a query, only what bears on it
     ranking = ranker(source, query, length)
     chosen = select(source, ranking, length) or select(source, ranking, Length(1, "sentences"))
+    if not query and _is_one_story(source):  # its lead says what the rest is about
+        scores = ranking([]) if callable(ranking) else ranking
+        lead = int(np.argmax((scores > -np.inf) & (source.words >= _LEAD_WORDS) & ~source.heading))
+        if source.words[lead] <= words / 4:
+            chosen = sorted({lead, *chosen})
     if source.language != "en":
         return chosen
     return [number for number in chosen if not points_elsewhere(source.bodies[number])] or chosen
+
+
+def _is_one_story(source: Source) -> bool:
+    is_prose = len(source.documents) == 1 and not any(source.speakers)
+    return is_prose and source.words.sum() <= _STORY_WORDS
 
 
 def _divide(source: Source, chosen: list[int], count: int) -> list[list[int]]:

@@ -115,14 +115,17 @@ class Decoding:
         # Attention wants the tokens in a grid, a row to a prompt; spare cells repeat token 0.
         order = np.arange(len(tokens))
         columns = order - np.searchsorted(prompts, prompts)
-        grid = np.zeros((live, columns.max() + 1), np.int64)
+        grid = np.zeros((live, max(columns.max() + 1, 2)), np.int64)
         grid[rows, columns] = order
 
+        # A lone or odd row takes a kernel that rounds differently, and the rounding to bytes that
+        # follows would make a word's choice depend on the rest of the batch. So rows go in pairs.
+        paired = np.append(order, order[: len(order) % 2])
         feed = {
-            "tokens": tokens.astype(np.int64),
-            "positions": positions,
+            "tokens": tokens.astype(np.int64)[paired],
+            "positions": positions[paired],
             "grid": grid,
-            "cells": np.column_stack([rows, columns]),
+            "cells": np.column_stack([rows, columns])[paired],
             "mask": _mask(grid, rows, slots, visible),
             "source_mask": self._padding[:live, None, None],
             "width": np.array([width]),
@@ -138,7 +141,7 @@ class Decoding:
 
         layers, _, heads, _, size = self._past.shape
         self._past[:, rows, :, slots] = fresh[rows, columns].reshape(-1, layers, heads, size)
-        best = order[:, None], np.argsort(-log_probs, stable=True)[:, :width]
+        best = order[:, None], np.argsort(-log_probs[order], stable=True)[:, :width]
         return Step(choices[best], log_probs[best])
 
     def _rows(self, prompts: list[int]) -> np.ndarray:
