@@ -1,4 +1,4 @@
-"""What pyproject.toml promises, and completion. The installs are in scripts/check_install.py."""
+"""What pyproject.toml promises, and the command on other systems and in shells."""
 
 import ast
 import os
@@ -92,6 +92,17 @@ def test_language_is_detected_without_eldc(article):
     )
     found = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert found.split() == list(texts.values())
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_output_is_utf8_whatever_the_system_prefers(tmp_path, encoding):
+    text = "市议会决定建造一所新学校。"
+    (tmp_path / "news.txt").write_text(text, encoding="utf-8")
+    command = [sys.executable, "-m", "gistful", "--method", "lead", "news.txt", "新.txt", "--each"]
+    variables = os.environ | {"PYTHONIOENCODING": encoding}
+    done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True)
+    assert text in done.stdout.decode()
+    assert "新.txt" in done.stderr.decode()
 
 
 def complete(folder, instruction, **variables):

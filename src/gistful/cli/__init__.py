@@ -1,5 +1,6 @@
 """The command line: each command parses, calls the library and prints."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -55,6 +56,9 @@ app = _Gistful("gistful", context_settings={"help_option_names": ["-h", "--help"
 
 
 def main() -> None:
+    for stream in sys.stdout, sys.stderr:  # a pipe on Windows, say, has a legacy code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     if "_GISTFUL_COMPLETE" in os.environ:
         from gistful.cli.completion import register
 
