@@ -1,7 +1,7 @@
 """Every feature through Python, the command line and HTTP; then the comparisons with peers.
 
 Each feature runs at its usual size and at ten times that. Cold is the first call of a new process
-or server, with models already on disk. Warm is the median of later calls, each on other text.
+or server, with models already on disk. Warm is the median of later calls, on other inputs.
 """
 
 import shlex
