@@ -103,9 +103,11 @@ def test_going_back_is_like_never_having_gone_on(tiny):
     assert late[3] == 77
 
 
-def test_integers_stay_close_to_float32(tiny):
-    _, exact, folder = tiny
-    rounded = Engine(prepare(folder), 1)
+@pytest.mark.parametrize("model", ["tiny BART", "google-t5/t5-small"])
+def test_integers_stay_close_to_float32(model, tmp_path):
+    if model == "tiny BART":
+        tiny_model(model := tmp_path)
+    exact, rounded = Engine(prepare(model, exact=True), 1), Engine(prepare(model), 1)
     sources = exact.checkpoint.encode(PROMPTS[1:2])
     tokens = np.array([*exact.settings.start, *sources[0][1:60]])
     fed = np.zeros_like(tokens), np.arange(len(tokens)) - 1, tokens
@@ -113,7 +115,7 @@ def test_integers_stay_close_to_float32(tiny):
         Decoding(exact, sources).extend(*fed, 3),
         Decoding(rounded, sources).extend(*fed, 1),
     )
-    assert (found.tokens == wanted.tokens).any(axis=1).mean() > 0.8
+    assert (found.tokens == wanted.tokens).any(axis=1).mean() > 0.9
 
 
 def test_a_changed_folder_is_converted_again(tmp_path):
