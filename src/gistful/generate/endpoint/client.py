@@ -69,6 +69,8 @@ class Client:
         self._key = _key_for(parts)
         # Not every server or model takes these. One that is refused by name is left out.
         self._wishes = {"temperature": 0, "seed": 0, "stream_options": {"include_usage": True}}
+        if parts.scheme == "http":  # self-hosted; llama.cpp's cache would change a second answer
+            self._wishes["cache_prompt"] = False
         proxies: dict[str, str] | None = {} if _LOOPBACK.fullmatch(parts.hostname or "") else None
         self._opener = build_opener(_NoRedirects, ProxyHandler(proxies))
 
