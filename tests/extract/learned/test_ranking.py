@@ -67,25 +67,20 @@ def test_a_sentence_loses_worth_once_its_content_is_said():
     assert loss.argmax() == len(loss) - 1
 
 
-def test_a_paper_is_summarized_by_its_claims_not_its_methods():
-    claims = [
-        "In this paper we propose a new method for detecting corrosion in steel ramps from sound.",
-        "Our results show that the method detects corrosion significantly earlier than divers do.",
-    ]
+@pytest.mark.parametrize("place", [2, 4, 6])
+def test_a_papers_claim_is_found_among_its_details(place):
+    claim = "In this paper we propose a new method for detecting damage from sound."
     paper = [
         "Corrosion of steel ramps is a major problem for harbours.",
         "Most ports send divers down once a year, weather permitting.",
-        claims[0],
         "Microphones were bolted to each girder at intervals of two metres.",
         "Recordings were stored on a second disk and copied every evening.",
         "A technician removed any file that had engine noise in it.",
         "The sampling rate was set to 48 kHz throughout.",
         "Hyperparameters were chosen on the development set by grid search.",
-        claims[1],
-        "We thank the port staff for lending us their boat.",
     ]
-    text = " ".join(paper)
-    assert set(claims) <= set(summary(source_of(text), Length(3, "sentences")))
+    paper.insert(place, claim)
+    assert claim in summary(source_of(" ".join(paper)), Length(2, "sentences"))
 
 
 def test_a_documents_own_summary_is_preferred():

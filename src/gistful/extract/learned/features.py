@@ -70,7 +70,7 @@ def describe(
         position = before - before.take(source.document.searchsorted(source.document))
         length = np.bincount(source.document, prose).take(source.document) + 1
     else:
-        documents, position, length = 1, before, before[-1] + prose[-1] + 1
+        documents, position, length = 1, before, before[-1:] + prose[-1] + 1
 
     has_headings, spoken = bool(source.heading.any()), any(source.speakers)
     whole = [
@@ -112,7 +112,7 @@ def describe(
 
 
 def _add_positions_and_counts(
-    features: Features, source: Source, position: Integers, length: Floats, documents: int
+    features: Features, source: Source, position: Integers, length: np.ndarray, documents: int
 ) -> None:
     term, sentence, sizes = features.term, features.sentence, features.sizes
     tokens = source.tokens
@@ -143,10 +143,13 @@ def _add_positions_and_counts(
     rows[4] = earliness
     rows[5] = np.log(np.minimum(length - position, _MOST_SENTENCES))
     rows[6] = position == 0
-    introduces = (first.take(term) == sentence) & ~tokens.stop
+    introduced = ((first.take(term) == sentence) & ~tokens.stop).nonzero()[0]
+    introducer = sentence.take(introduced)
+    rows[7] = np.bincount(introducer, minlength=len(sizes))
+    rows[8] = np.bincount(introducer, terms[_FREQUENCY].take(term.take(introduced)), len(sizes))
     repeats = features.pair_counts.take(features.pair)
-    by_token = introduces, introduces * terms[_FREQUENCY].take(term), repeats, repeats > 0
-    rows[7:11] = [np.bincount(sentence, one, len(sizes)) for one in by_token]
+    rows[9] = np.bincount(sentence, repeats, len(sizes))
+    rows[10] = np.bincount(sentence, np.sign(repeats, out=repeats), len(sizes))
     rows[7:11] /= np.maximum(sizes, 1)
 
     places = np.array([features.offsets[:-1], features.offsets[:-1] + 1, features.offsets[1:] - 1])
@@ -196,8 +199,14 @@ def _number_pairs(term: Integers, offsets: Integers, terms: int) -> Integers:
     codes = term * terms + 1
     codes[:-1] += term[1:]
     codes[offsets[1:] - 1] = 0
-    order = codes.argsort()
-    codes = codes.take(order)
+    # Sorting with each token's place in the low bits is several times as fast as `argsort`.
+    # Only past about half a million terms are high bits lost, which merges a rare pair or two.
+    bits = len(term).bit_length()
+    codes <<= bits
+    codes |= np.arange(len(term))
+    codes.view(np.uint64).sort()
+    order = codes & ((1 << bits) - 1)
+    codes >>= bits
     pair = np.zeros(len(term), dtype=np.intp)
     pair[order[1:]] = (codes[1:] != codes[:-1]).cumsum()
     return pair

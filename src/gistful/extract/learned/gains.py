@@ -25,7 +25,11 @@ class Gains:
         self._ids = features.sentence, term, features.pair
         values = np.empty((5, len(term)), dtype=np.float32)
         use, term_worth, odds, decay, pair_worth = self._values = values
-        use[:] = np.arange(1, len(cells) + 1) - cells.searchsorted(cells)
+        places = np.arange(len(cells))
+        run_starts = places.copy()
+        run_starts[1:] *= cells[1:] != cells[:-1]
+        places -= np.maximum.accumulate(run_starts, out=run_starts)
+        use[:] = places + 1
         term_worth[:] = (1 - (1 - stop_worth) * features.terms[STOP_WORD]).take(term)
         odds[:] = prediction.term_odds.take(term)
         decay[:] = prediction.term_decay.take(term)
@@ -43,7 +47,7 @@ class Gains:
             unsaid = np.bincount(features.pair.take(said), minlength=len(features.pair_counts)) == 0
             pair_worth = pair_worth * unsaid.take(pair)
         worth = term_worth * _chance(odds - decay * np.log(use)) + pair_worth
-        return np.bincount(sentence, worth, len(features.sizes))
+        return np.bincount(sentence, worth, len(features.sizes)).astype(np.float64, copy=False)
 
     def ignore(self, sentences: Integers) -> None:
         """From now on, spend no time on these sentences: they gain nothing."""

@@ -32,7 +32,7 @@ class Prediction:
     salience: Floats  # (sentences,) the logarithm of a share
     term_odds: Singles  # (terms,)
     term_decay: Singles  # (terms,)
-    pair_odds: Floats  # (tokens,) the log-odds of the bigram that each token starts
+    pair_odds: Singles  # (tokens,) the log-odds of the bigram that each token starts
 
 
 class Network:
@@ -80,7 +80,8 @@ class Network:
         by_count, by_attention = whole @ weights["pairs"]
         pairs = by_attention * np.log(np.bincount(features.pair, attention[1]) + FLOOR)
         pairs += by_count * features.pair_counts
-        pair_odds = pairs.take(features.pair) + as_first.take(features.term)
+        pair_odds = pairs.astype(np.float32).take(features.pair)
+        pair_odds += as_first.take(features.term)
         pair_odds[:-1] += as_second.take(features.term[1:])
         return Prediction(logits[0], odds, 1 + np.abs(decay), pair_odds)
 

@@ -20,7 +20,7 @@ OVERHEAD = 5.0  # words added to each sentence's cost, so that scraps do not win
 STOP_WORTH = 0.9  # of matching a reference's stop word, beside another word; less in a book
 SALIENCE = 0.02  # the weight of the network's opinion of a sentence as a whole
 SCRAP, DEFAULT_SCRAP = 0.8, 0.35  # spare room is not filled with one so far behind the best
-USABLE_WORDS = 14
+USABLE_WORDS = 14  # a smaller remainder of a set length is as good as lost
 
 # A brief of the default length ends when one more sentence would lower its expected F score,
 # which is its matches over its own length plus a reference's.
@@ -106,7 +106,7 @@ class LearnedRanking:
         return self._first - _BEHIND
 
 
-def _room(source: Source, sizes: Integers, length: Length) -> Floats:
+def _room(source: Source, sizes: Integers, length: Length) -> np.ndarray:
     """What each sentence is charged. Of only one or two sentences, each has more to say."""
     if length.unit == "words":
         return source.words + OVERHEAD
