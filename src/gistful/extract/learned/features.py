@@ -64,11 +64,11 @@ def describe(
     english = source.language == "en"
     words = tokens.by_stem(row_of) if english else np.full(terms, UNKNOWN)
 
-    before: Integers = prose.cumsum() - prose
+    before = prose.cumsum() - prose
     if many := bool(source.document[0] != source.document[-1]):
         documents = len(np.unique(source.document))
         position = before - before.take(source.document.searchsorted(source.document))
-        length = np.bincount(source.document, prose).take(source.document) + 1
+        length = np.bincount(source.document, prose)[source.document] + 1
     else:
         documents, position = 1, before
         length = np.full(len(source), np.count_nonzero(prose) + 1)
