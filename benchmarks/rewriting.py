@@ -41,7 +41,7 @@ def entailed(texts: Sequence[str], documents: Sequence[str]) -> float:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(JUDGE)
-    judge = AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
+    judge = AutoModelForSequenceClassification.from_pretrained(JUDGE, dtype=torch.float32)
     verdicts = []
     for text, document in zip(texts, documents, strict=True):
         source = sentences(document)

@@ -122,7 +122,7 @@ def test_the_model_always_reads_a_storys_lead(monkeypatch, article):
         return np.arange(len(source), dtype=float)
 
     monkeypatch.setitem(vars(METHODS["auto"]), "ranker", last_is_best)
-    summarizer, rewriter = scripted(monkeypatch, copies)
+    summarizer, rewriter = scripted(monkeypatch, copies, words=30)
     summarizer(article)
     assert rewriter.requests[0].text.startswith("The coastal town of Saltmere")
 

@@ -15,7 +15,7 @@ from gistful.generate.greedy import greedy_search
 from gistful.generate.rewriter import Request, Verdict
 from gistful.text import count_words, split_sentences
 
-_BATCH_TOKENS = 3_600  # of padded input: for BART, each keeps 100 kB while it is rewritten
+_BATCH_TOKENS = 4_400  # of padded input: for BART, each keeps 100 kB while it is rewritten
 _BATCH_REQUESTS = 64
 _ENOUGH = 0.8  # a model that ends with less than this share of the words is asked for more
 _LEAD = 4  # tokens

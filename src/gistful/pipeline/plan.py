@@ -19,8 +19,8 @@ _PASS_WORDS = 60  # about what a news model writes well in one go
 
 # Words to read for each word to write. A news model picks well from a news story. From a paper,
 # from talk, or for a query, the ranker picks better, so the model gets little to choose from.
-_CONTEXT, _NARROW_CONTEXT = 4.0, 1.5
-_LEAST_CONTEXT, _MOST_CONTEXT = 70, 215
+_CONTEXT, _NARROW_CONTEXT = 7.0, 1.5
+_LEAST_CONTEXT, _MOST_CONTEXT = 70, 380
 _STORY_WORDS, _LEAD_WORDS = 1_500, 12
 
 
