@@ -10,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks import harness
 from gistful import datasets, networks
@@ -123,9 +124,12 @@ def headlines(bench):
 
 
 def textrank(bench):
-    """At most 66 words makes the two methods about as long as the network's summaries."""
+    """Whole sentences fill about nine tenths of a ceiling, so that is what is matched in length."""
+    arguments = bench.arguments
+    rows = harness.rows(arguments.data, "cnndm_pointer_generator", limit=arguments.limit)
+    words = fmean(len(row["outputs"]["pointer-gen-cov"].split()) for row in rows)
     outputs = f"--outputs={bench.file('cnndm_pointer_generator', 'test')}"
-    methods = "--method=lead", "--method=textrank", "--words=66"
+    methods = "--method=lead", "--method=textrank", f"--words={round(words / 0.9)}"
     bench.evaluate(
         "textrank", bench.file("cnndm_lower", "test"), *methods, outputs, "--flags=-n 2 -m"
     )
