@@ -3,9 +3,11 @@ import shutil
 
 import pytest
 
+import gistful
 from gistful import GistfulError
 from gistful.generate.endpoint import Endpoint
 from tests.generate.endpoint.helpers import rewritten
+from tests.pipeline.helpers import assert_promises
 
 KEY = "local-test-key"
 
@@ -48,3 +50,10 @@ def test_a_wrong_key_is_named(url, monkeypatch):
     monkeypatch.setenv("GISTFUL_API_KEY", "another")
     with pytest.raises(GistfulError, match=r"401.*GISTFUL_API_KEY"):
         rewritten(Endpoint(url, "smollm2"))
+
+
+def test_a_summary_through_the_server_keeps_the_promises(url, endpoint, article):
+    summary = gistful.summarize(article, endpoint=url, model="smollm2", words=50)
+    assert_promises(summary, article, words=50)
+    assert (summary.method, summary.model) == ("abstractive", "smollm2")
+    assert len(summary.text.split()) >= 35
