@@ -208,7 +208,7 @@ def test_a_workbook_that_unpacks_hugely_is_refused(tmp_path):
         ("t.csv", b"", "is empty"),
         ("t.csv", b"1,The kettle boils very fast.\n2,The lamp is far too dim.\n", "no header"),
         ("t.csv", b"1,good\n2,bad\n", "no header"),
-        ("t.csv.gz", gzip.compress(b"id,text\n1,a\n")[:-9], "cut short"),
+        ("t.csv.gz", gzip.compress(b"id,text\n1,a\n", mtime=0)[:-9], "cut short"),
         ("t.jsonl", b"id,text\n", "Line 1 is not JSON"),
         ("t.parquet", b"PAR1 and no more", "not Parquet"),
         ("t.xlsx", b"id,text\n", "not an XLSX"),
