@@ -142,8 +142,10 @@ class Summarizer:
 
         may_pass = not (options.raw or options.is_headline)
         model = None
-        if self._may_fall_back() and may_pass and job.pass_through(options.length(words)):
-            return job  # with no need to load anything
+        if self._may_fall_back() and may_pass:  # try it first, so that nothing need be loaded
+            if job.pass_through(options.length(words)):
+                return job
+            may_pass = False
         if self._method.model and (model := self._model_for(job)):
             job.method, job.model = options.method.replace("auto", "abstractive"), model.name
         trained_length = model.words if model else None

@@ -42,6 +42,11 @@ def describe(source: Source) -> list[DocumentInfo]:
     return [DocumentInfo(each.name, count_words(each.text)) for each in source.documents]
 
 
+def whole_text(source: Source) -> str:
+    """The documents as they were given, with a blank line between them."""
+    return "\n\n".join(filter(None, (each.text.strip() for each in source.documents)))
+
+
 def notices(source: Source) -> list[str]:
     """What the readers had to say, naming the document if there are several."""
     several = len(source.documents) > 1

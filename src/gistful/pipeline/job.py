@@ -78,10 +78,13 @@ class Job:
         if self._on_sentence:
             self._on_sentence(sentence)
 
+    def _original(self, number: int) -> Sentence:
+        return Sentence(self.source.texts[number], 1.0, [self.source.span(number)])
+
     def copy(self, numbers: Sequence[int]) -> None:
         """Add sentences of the source as they are."""
         for number in numbers:
-            self.add(Sentence(self.source.texts[number], 1.0, [self.source.span(number)]))
+            self.add(self._original(number))
 
     def extract(self, ranking: Ranking, length: Length) -> None:
         """Add the best sentences that fit, or if none does, the start of the best."""
@@ -89,9 +92,7 @@ class Job:
             self.copy(chosen)
         else:
             (best,) = select(self.source, ranking, Length(1, "sentences"))
-            self.add_within(
-                Sentence(self.source.texts[best], 1.0, [self.source.span(best)]), length
-            )
+            self.add_within(self._original(best), length)
 
     def add_within(self, sentence: Sentence, length: Length) -> None:
         """Add the only sentence, cut short if it must be."""
@@ -111,7 +112,7 @@ class Job:
             if not said.has_exactly(text):
                 said.add(text)
                 fresh.append(number)
-        whole = "\n\n".join(filter(None, (each.text.strip() for each in source.documents)))
+        whole = inputs.whole_text(source)
         fits = length.unit == "sentences" or length.cost(whole) <= length.budget
         if fits and len(fresh) == len(source) and len(source.documents) == 1:
             self.text = whole

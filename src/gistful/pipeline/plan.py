@@ -10,6 +10,7 @@ from gistful.errors import GistfulError
 from gistful.extract.ranker import Ranker
 from gistful.extract.select import select
 from gistful.generate.rewriter import Rewriter
+from gistful.pipeline.inputs import whole_text
 from gistful.pipeline.prose import for_model, points_elsewhere
 from gistful.text import Source, join_sentences
 from gistful.text.length import Length
@@ -73,8 +74,7 @@ def plan_one(
 
 def plan_whole(source: Source, rewriter: Rewriter) -> list[Pass]:
     """One pass over the input as it is."""
-    text = "\n\n".join(filter(None, (document.text.strip() for document in source.documents)))
-    text = encodable(text)
+    text = encodable(whole_text(source))
     if source.words.sum() > rewriter.window or rewriter.count([text])[0] > rewriter.window:
         raise GistfulError(
             f"The input does not fit the model's window of {rewriter.window:,} tokens. "
