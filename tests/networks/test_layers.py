@@ -5,6 +5,8 @@ import torch
 import torch.nn.functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from gistful.networks import layers
+from gistful.networks.batches import PAD
 from gistful.networks.generator import Generator, Output
 from gistful.networks.layers import AdditiveAttention, Dropout, RecurrentEncoder
 
@@ -26,6 +28,39 @@ def test_the_output_layer_has_the_gradients_of_cross_entropy():
         torch.autograd.grad(each, (*inputs, generator.bias), weights) for each in (ours, plain)
     ]
     torch.testing.assert_close(*gradients)
+
+
+def test_skipping_padding_changes_no_score_and_no_gradient():
+    generator, full = Generator(11), torch.randint(11, (8, 12))
+    present = torch.arange(12) < torch.randint(1, 9, (8, 1))
+    inputs = torch.randn(8, 12, 5).requires_grad_(), torch.randn(11, 5).requires_grad_()
+    features, table = inputs
+    results = []
+    for target in full, full.masked_fill(~present, PAD):
+        scores = generator.log_likelihood(Output(features), table, full, target)[present]
+        results.append((scores, *torch.autograd.grad(scores.sum(), inputs)))
+    torch.testing.assert_close(*results)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_the_likeliest_of_many_tokens_are_those_of_topk_even_with_ties(dtype):
+    features = torch.randn(6, 1, 8) * torch.tensor([0, 1, 1, 3, 30, 300])[:, None, None]
+    features, table = features.to(dtype), torch.randn(1001, 8).to(dtype)
+    generator, unused = Generator(1001, bias=False), torch.zeros(6, 1)
+    log_probs, tokens = generator.likeliest(Output(features), table, unused, unused, 7)
+    chances = F.linear(features[:, 0], table).softmax(-1).float()
+    assert torch.equal(chances.gather(1, tokens), chances.topk(7).values)
+    torch.testing.assert_close(log_probs.exp(), chances.topk(7).values)
+    assert [len(set(row)) for row in tokens.tolist()] == [7] * 6
+
+
+def test_additive_attention_is_the_same_a_few_prompts_at_a_time(monkeypatch):
+    monkeypatch.setattr(layers, "_CACHE_BYTES", 1)
+    attention = AdditiveAttention(4, 3, 8, coverage=True)
+    given = torch.randn(6, 3), torch.randn(3, 5, 8), torch.randn(3, 5), torch.rand(6, 5)
+    whole = attention(*given)
+    with torch.no_grad():
+        torch.testing.assert_close(attention(*given), whole)
 
 
 def test_additive_attention_is_bahdanaus():

@@ -13,6 +13,8 @@ from gistful.networks.layers import NEVER
 
 _UNKNOWN = 0  # a shortlist's first class stands for every token that is not on it
 _TINY = 1e-30
+_MANY = 32  # columns for each that is wanted, from which it pays to find a threshold first
+_ROWS = 32  # a product has a multiple of so many, since a kernel is made for each shape
 
 
 class Output(NamedTuple):
@@ -65,15 +67,14 @@ class Generator(nn.Module):
         target: Tensor,  # (rows, steps)
         among: Tensor | None = None,  # the softmax's classes, sorted, if not all of them
     ) -> Tensor:  # (rows, steps), meaningless at padding
-        target = target.clamp(min=0)
+        padding, target = target == PAD, target.clamp(min=0)
         classes = target if self.shortlist is None else self.classes[target]
         bias: Tensor | None = self.bias
         columns = classes
         if among is not None:
             table, bias = table[among], None if bias is None else bias[among]
             columns = torch.searchsorted(among, classes).clamp(max=len(among) - 1)
-        features = output.features.flatten(0, 1)
-        generated = _LogSoftmaxAt.apply(features, table, bias, columns.view(-1, 1)).view_as(target)
+        generated = _log_softmax_at(output.features, table, bias, columns, padding)
         if output.switch is None or output.attention is None:
             return generated
         # Equation 9 of See et al. (2017), for the one token that matters.
@@ -109,6 +110,20 @@ class Generator(nn.Module):
         chances, places = _top(torch.cat([switch.sigmoid() * others, in_source], 1), width)
         tokens = torch.cat([self.shortlist[best], source.clamp(min=0)], 1)
         return (chances + _TINY).log(), tokens.gather(1, places)
+
+
+def _log_softmax_at(
+    features: Tensor, table: Tensor, bias: Tensor | None, columns: Tensor, padding: Tensor
+) -> Tensor:
+    """(rows, steps). A CPU skips most of the padding; a GPU keeps to one shape."""
+    features, columns = features.flatten(0, 1), columns.view(-1, 1)
+    if not features.is_cpu:
+        scores: Tensor = _LogSoftmaxAt.apply(features, table, bias, columns)
+        return scores.view_as(padding)
+    count = -(-int((~padding).sum()) // _ROWS) * _ROWS
+    wanted = padding.flatten().argsort(stable=True)[:count]
+    scores = _LogSoftmaxAt.apply(features.index_select(0, wanted), table, bias, columns[wanted])
+    return scores.new_zeros(columns.shape).index_copy(0, wanted, scores).view_as(padding)
 
 
 class _LogSoftmaxAt(torch.autograd.Function):
@@ -151,5 +166,16 @@ def _rows(matrix: Tensor) -> Tensor:
 
 
 def _top(chances: Tensor, width: int) -> tuple[Tensor, Tensor]:
-    best, columns = chances.topk(min(width, chances.shape[1]))
-    return best.float(), columns
+    """Each row's greatest probabilities and their columns, best first."""
+    rows, size = chances.shape
+    if not chances.is_cpu or size < _MANY * width:
+        best, columns = chances.topk(min(width, size))
+        return best.float(), columns
+    # `topk` takes one value at a time, and NumPy's partition a vector. It has no bfloat16, but
+    # floats that are not negative order as their bits do.
+    bits = chances.view(torch.int16 if chances.itemsize == 2 else torch.int32).numpy()
+    found = np.flatnonzero(bits >= np.partition(bits, -width)[:, -width, None])  # ties included
+    found = found[np.lexsort((-bits.ravel()[found], found // size))]
+    firsts = np.searchsorted(found // size, np.arange(rows))
+    columns = torch.from_numpy(found[firsts[:, None] + np.arange(width)] % size)
+    return chances[_rows(chances), columns].float(), columns

@@ -13,6 +13,8 @@ Kind = Literal["lstm", "gru", "rnn"]
 NEVER = -1e9
 """Added to the score of what must not be attended to. Finite, so that no softmax gives NaN."""
 
+_CACHE_BYTES = 2**20  # about what a core has to itself
+
 
 def padding_bias(tokens: Tensor, like: Tensor) -> Tensor:
     """0 at tokens and `NEVER` at padding."""
@@ -161,8 +163,20 @@ class AdditiveAttention(nn.Module):
         coverage: Tensor | None = None,  # (rows, length)
     ) -> Tensor:  # (rows, length): scores, before the softmax
         prompts = len(keys)
-        features = keys[:, None] + by_prompt(2 * self.query(queries), prompts)[:, :, None]
-        if coverage is not None and self.coverage is not None:
-            features = features.addcmul_(by_prompt(coverage, prompts)[..., None], self.coverage)
-        scores = (features.sigmoid_() @ self.score[:, None]).squeeze(-1)
+        parts = [keys[:, None], by_prompt(2 * self.query(queries), prompts)[:, :, None]]
+        if coverage is not None:
+            parts.append(by_prompt(coverage, prompts)[..., None])
+        if keys.is_cpu and not torch.is_grad_enabled():  # a few prompts at a time stay in the cache
+            each = len(queries) // prompts * keys[0].nbytes
+            at_once = max(1, _CACHE_BYTES * torch.get_num_threads() // each)
+            pieces = zip(*(part.split(at_once) for part in parts), strict=True)
+            scores = torch.cat([self._scores(*piece) for piece in pieces])
+        else:
+            scores = self._scores(*parts)
         return torch.add(bias[:, None], scores, alpha=2).flatten(0, 1)
+
+    def _scores(self, keys: Tensor, queries: Tensor, coverage: Tensor | None = None) -> Tensor:
+        features = keys + queries  # (prompts, beams, length, size)
+        if coverage is not None and self.coverage is not None:
+            features = features.addcmul_(coverage, self.coverage)
+        return (features.sigmoid_() @ self.score[:, None]).squeeze(-1)
