@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import time
+from dataclasses import replace
 
 import pytest
 import torch
@@ -126,6 +127,17 @@ def test_training_can_start_from_an_earlier_runs_network(tmp_path):
     second = train(**again, model=tmp_path / "model", steps=1)
     assert second.curve[0].loss == pytest.approx(first.best.loss, abs=1e-6)
     assert networks.load(tmp_path / "again").settings.beams == 3
+
+
+def test_an_earlier_network_takes_the_new_references_length_but_no_new_shape(tmp_path):
+    train(**options(tmp_path), steps=1)
+    again = options(tmp_path, output=tmp_path / "again", model=tmp_path / "model", steps=1)
+    write(again["train"], [replace(each, references=("bam " * 20,)) for each in EXAMPLES[:40]])
+    with pytest.raises(GistfulError, match="do not fit the settings hidden_size"):
+        train(**again | {"settings": {"hidden_size": 8}})
+    train(**again)
+    settings = networks.load(tmp_path / "again").settings
+    assert settings.max_tokens > settings.words == 20
 
 
 def test_rows_without_a_reference_and_long_documents_are_reported(tmp_path):

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from gistful.datasets import Example
+from gistful.generate import layouts
 from gistful.generate.checkpoint import Checkpoint
 from gistful.generate.decoder import Prompt, Settings
 from gistful.networks import foreign
@@ -27,6 +28,7 @@ from gistful.networks.vocabulary import Vocabulary
 from gistful.networks.writer import WriterConfig
 
 _HEADLINE_WORDS = 15
+_SIDES = ("encoder", "decoder")
 
 
 @dataclass(frozen=True)
@@ -47,30 +49,25 @@ class Finetune(EncoderDecoder):
         vocabulary = Vocabulary(self.checkpoint.tokenizer, settings.start, settings.end)
         super().__init__(replace(config, window=min(config.window, settings.window)), vocabulary)
         self.folder = folder
-        t5 = known["model_type"] == "t5"
-        self.learning_rate = 5e-4 if t5 else 3e-5
-        self._layouts = {
-            side: (foreign.t5 if t5 else foreign.bart)(known, side)
-            for side in ("encoder", "decoder")
-        }
+        self.learning_rate = 5e-4 if known["model_type"] == "t5" else 3e-5
+        self._layouts = {side: layouts.encoder_decoder(known, side) for side in _SIDES}
         weights = foreign.Weights(folder)
         vectors = weights.embeddings()
         tokens, size = vectors.shape
         with torch.device("meta"):  # nothing is worth initializing
-            self.encoder = Stack(self._layouts["encoder"][0], config.dropout)
-            self.decoder = Stack(self._layouts["decoder"][0], config.dropout, cross=True)
-            self.embedding = Embedding(tokens, size, None if known.get("scale_embedding") else 1)
+            self.encoder = Stack(self._layouts["encoder"].shape, config.dropout)
+            self.decoder = Stack(self._layouts["decoder"].shape, config.dropout, cross=True)
+            self.embedding = Embedding(tokens, size, layouts.embedding_scale(known))
             self.head = Embedding(tokens, size) if "lm_head.weight" in weights else self.embedding
-        for side, (_, names) in self._layouts.items():
-            weights.fill(self.get_submodule(side), names)
+        for side, layout in self._layouts.items():
+            weights.fill(self.get_submodule(side), layout)
         self.embedding.weight = nn.Parameter(vectors)
         if self.head is not self.embedding:
             self.head.weight = nn.Parameter(weights["lm_head.weight"])
         self.generator = Generator(tokens, bias=False)
         if "final_logits_bias" in weights:
             self.generator.bias = nn.Parameter(weights["final_logits_bias"].flatten())
-        tied = known.get("scale_decoder_outputs", known.get("tie_word_embeddings", True))
-        self._output_scale = size**-0.5 if t5 and tied else 1
+        self._output_scale = layouts.output_scale(known)
 
     @classmethod
     def from_checkpoint(cls, config: Config, checkpoint: Path) -> Self:
@@ -104,9 +101,9 @@ class Finetune(EncoderDecoder):
 
     def files(self, weights: Tensors) -> tuple[Tensors, dict[str, bytes]]:
         original = foreign.Weights(self.folder)
-        for side, (_, names) in self._layouts.items():
+        for side, layout in self._layouts.items():
             stack = {name: weights[f"{side}.{name}"] for name in getattr(self, side).state_dict()}
-            original.update(stack, names)
+            original.update(stack, layout)
         start = self.vocabulary.start
         generation = {
             "decoder_start_token_id": start[0],

@@ -27,6 +27,10 @@ def source_of(example: Example) -> Source:
     return Source([Document(text) for text in example.documents])
 
 
+def _usual_words(sample: Sequence[Example]) -> int:
+    return max(1, round(median(count_words(example.references[0]) for example in sample)))
+
+
 class Loss(NamedTuple):
     """Sums over a batch."""
 
@@ -51,13 +55,13 @@ class Model(nn.Module, ABC):
     @classmethod
     def new(cls, config: Any, sample: Sequence[Example], checkpoint: Path | None = None) -> Self:
         """An untrained network for data like the sample, perhaps on pre-trained weights."""
-        words = median(count_words(example.references[0]) for example in sample)
-        config = replace(config, words=max(1, round(words)))
+        config = replace(config, words=_usual_words(sample))
         if checkpoint:
             model = cls.from_checkpoint(config, checkpoint)
         else:
             texts = (text for each in sample for text in (*each.documents, *each.references))
             model = cls(config, Vocabulary.learn(texts, config.vocabulary_size))
+        model.fit_length(sample)
         model.adapt(sample)
         return model
 
@@ -65,8 +69,12 @@ class Model(nn.Module, ABC):
     def from_checkpoint(cls, config: Any, checkpoint: Path) -> Self:
         raise GistfulError("This network starts from no pre-trained checkpoint. Leave out --model.")
 
+    def fit_length(self, sample: Sequence[Example]) -> None:
+        """Take the length of summaries from the references. No weight depends on it."""
+        self.config = replace(self.config, words=_usual_words(sample))
+
     def adapt(self, sample: Sequence[Example]) -> None:
-        """Settle whatever is counted from the training data rather than learned."""
+        """Settle whatever else is counted from the training data rather than learned."""
 
     def fixed(self) -> list[nn.Module]:
         """The parts that training leaves as they are."""

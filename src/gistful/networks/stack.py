@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from gistful.errors import GistfulError
+from gistful.generate.layouts import Shape
 from gistful.networks.batches import Tensors
 from gistful.networks.layers import NEVER, Dropout, padding_bias
 
-ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+_ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": F.relu,
     "gelu": F.gelu,
     "gelu_new": partial(F.gelu, approximate="tanh"),
@@ -22,34 +22,12 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 }
 
 
-@dataclass(frozen=True)
-class Shape:
-    """A stack's sizes and variant."""
+def _linear(shape: Shape, inputs: int, outputs: int) -> nn.Linear:
+    return nn.Linear(inputs, outputs, bias=not shape.plain)
 
-    size: int
-    heads: int
-    feed_forward: int
-    layers: int
-    positions: Literal["sinusoid", "learned", "relative"] = "sinusoid"
-    places: int = 0  # how many learned positions there are, or buckets of relative ones
-    first_place: int = 0  # the learned position of the first token
-    max_distance: int = 0  # beyond which relative positions share a bucket
-    head_size: int = 0  # if it is not size / heads
-    activation: str = "relu"
-    gated: bool = False
-    norm_first: bool = True
-    plain: bool = False  # T5: no biases, no scaling of scores, and norms that do not centre
-    epsilon: float = 1e-5
 
-    @property
-    def inner(self) -> int:
-        return self.heads * self.head_size or self.size
-
-    def linear(self, inputs: int, outputs: int) -> nn.Linear:
-        return nn.Linear(inputs, outputs, bias=not self.plain)
-
-    def norm(self) -> nn.Module:
-        return (nn.RMSNorm if self.plain else nn.LayerNorm)(self.size, self.epsilon)
+def _norm(shape: Shape) -> nn.Module:
+    return (nn.RMSNorm if shape.plain else nn.LayerNorm)(shape.size, shape.epsilon)
 
 
 def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, scale: float) -> Tensor:
@@ -67,35 +45,40 @@ class Layer(nn.Module):
 
     def __init__(self, shape: Shape, dropout: float, cross: bool) -> None:
         super().__init__()
+        if shape.activation not in _ACTIVATIONS:
+            raise GistfulError(
+                f"This checkpoint's activation is {shape.activation}. "
+                f"Use one with {', '.join(_ACTIVATIONS)}."
+            )
         self.shape = shape
-        self.scale = 1.0 if shape.plain else (shape.inner / shape.heads) ** -0.5
+        self.scale = shape.attention_scale
         self.dropout = Dropout(dropout)
-        self.self_norm = shape.norm()
-        self.self_in = shape.linear(shape.size, 3 * shape.inner)
-        self.self_out = shape.linear(shape.inner, shape.size)
+        self.self_norm = _norm(shape)
+        self.self_in = _linear(shape, shape.size, 3 * shape.inner)
+        self.self_out = _linear(shape, shape.inner, shape.size)
         if cross:
-            self.cross_norm = shape.norm()
-            self.cross_query = shape.linear(shape.size, shape.inner)
-            self.cross_in = shape.linear(shape.size, 2 * shape.inner)
-            self.cross_out = shape.linear(shape.inner, shape.size)
-        self.feed_norm = shape.norm()
-        self.feed_in = shape.linear(shape.size, shape.feed_forward * (1 + shape.gated))
-        self.feed_out = shape.linear(shape.feed_forward, shape.size)
+            self.cross_norm = _norm(shape)
+            self.cross_query = _linear(shape, shape.size, shape.inner)
+            self.cross_in = _linear(shape, shape.size, 2 * shape.inner)
+            self.cross_out = _linear(shape, shape.inner, shape.size)
+        self.feed_norm = _norm(shape)
+        self.feed_in = _linear(shape, shape.size, shape.feed_forward * (1 + shape.gated))
+        self.feed_out = _linear(shape, shape.feed_forward, shape.size)
 
     def forward(
         self,
         states: Tensor,  # (rows, steps, size)
         bias: Tensor,  # broadcasts to (rows, heads, steps, keys)
-        cache: tuple[Tensor, Tensor] | None,  # past keys and values, and where to put the new ones
+        cache: tuple[Tensor, Tensor, Tensor] | None,  # past keys and values, and the new places
         source: tuple[Tensor, Tensor, Tensor] | None,  # its keys, values and bias
     ) -> Tensor:
         projected = self.self_in(self._before(self.self_norm, states))
         projected = projected.unflatten(-1, (3, self.shape.heads, -1))
         queries, keys, values = projected.permute(2, 0, 3, 1, 4)
         if cache:
-            past, places = cache  # (rows, capacity, 2, heads, head_size), (rows, steps)
-            past[torch.arange(len(past), device=past.device)[:, None], places] = projected[:, :, 1:]
-            keys, values = past.permute(2, 0, 3, 1, 4)
+            keys, values, places = cache  # (rows, heads, capacity, head_size), and (rows, steps)
+            rows = torch.arange(len(keys), device=keys.device)[:, None]
+            keys[rows, :, places], values[rows, :, places] = projected[:, :, 1], projected[:, :, 2]
         context = _attend(queries, keys, values, bias, self.scale)
         states = self._after(self.self_norm, states, self.self_out(context))
         if source:
@@ -107,9 +90,9 @@ class Layer(nn.Module):
         hidden = self.feed_in(self._before(self.feed_norm, states))
         if self.shape.gated:
             gate, hidden = hidden.chunk(2, -1)
-            hidden = ACTIVATIONS[self.shape.activation](gate) * hidden
+            hidden = _ACTIVATIONS[self.shape.activation](gate) * hidden
         else:
-            hidden = ACTIVATIONS[self.shape.activation](hidden)
+            hidden = _ACTIVATIONS[self.shape.activation](hidden)
         return self._after(self.feed_norm, states, self.feed_out(hidden))
 
     def _before(self, norm: nn.Module, states: Tensor) -> Tensor:
@@ -128,7 +111,7 @@ class Stack(nn.Module):
         self.shape = shape
         self.dropout = Dropout(dropout)
         self.layers = nn.ModuleList(Layer(shape, dropout, cross) for _ in range(shape.layers))
-        self.norm = shape.norm()
+        self.norm = _norm(shape)
         if shape.positions != "sinusoid":
             width = shape.size if shape.positions == "learned" else shape.heads
             self.positions = nn.Parameter(torch.empty(shape.places, width).normal_(std=0.02))
@@ -155,32 +138,35 @@ class Stack(nn.Module):
 
     def decode(self, vectors: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, Tensors]:
         """Let every token see those before it, which are in the state's cache if it has one."""
-        steps, cache = vectors.shape[1], state.get("cache")
+        steps, past = vectors.shape[1], state.get("keys0")
         places = torch.arange(steps, device=vectors.device)[None]
-        if cache is not None:
+        if past is not None:
             places = places + state["place"][:, None]
-        seen = torch.arange(steps if cache is None else cache.shape[2], device=vectors.device)
+        seen = torch.arange(steps if past is None else past.shape[2], device=vectors.device)
         ahead = seen - places[..., None]  # (rows or 1, steps, keys)
         bias = (ahead > 0).to(vectors.dtype)[:, None] * NEVER
         if self.shape.positions == "relative":
             bias = bias + self._relative_bias(ahead, both_ways=False)
         states = self._enter(vectors, places)
         for n, layer in enumerate(self.layers):
-            source = None
+            cache = source = None
+            if past is not None:
+                cache = state[f"keys{n}"], state[f"values{n}"], places
             if f"keys{n}" in memory:
                 source = memory[f"keys{n}"], memory[f"values{n}"], memory["bias"]
-            states = layer(states, bias, None if cache is None else (cache[:, n], places), source)
+            states = layer(states, bias, cache, source)
         states = self.norm(states) if self.shape.norm_first else states
         return states, state | {"place": state["place"] + steps}
 
     def make_room(self, state: Tensors, capacity: int) -> Tensors:
-        """The state with a cache of (rows, layers, capacity, 2, heads, head_size)."""
-        shape = self.shape
-        sizes = len(state["place"]), shape.layers, capacity, 2, shape.heads, -1
-        cache = next(self.parameters()).new_zeros(*sizes[:4], shape.inner).view(sizes)
-        if "cache" in state:
-            cache[:, :, : state["cache"].shape[2]] = state["cache"]
-        return state | {"cache": cache}
+        """The state with each layer's past keys and values, laid out as attention reads them."""
+        shape, like = self.shape, next(self.parameters())
+        empty = like.new_empty(len(state["place"]), shape.heads, 0, shape.inner // shape.heads)
+        cache = {}
+        for name in (f"{part}{n}" for n in range(shape.layers) for part in ("keys", "values")):
+            past = state.get(name, empty)
+            cache[name] = F.pad(past, (0, 0, 0, capacity - past.shape[2]))
+        return state | cache
 
     def _enter(self, vectors: Tensor, places: Tensor) -> Tensor:
         shape = self.shape

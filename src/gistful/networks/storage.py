@@ -81,6 +81,12 @@ def read(folder: Path, settings: Mapping[str, object] | None = None) -> Model:
             model = kind(config, vocabulary)
         model.load_state_dict(load_file(folder / WEIGHTS))
     except (KeyError, TypeError, RuntimeError, OSError, SafetensorError) as error:
+        if settings:
+            read(folder)  # to blame the folder, if the fault is its own
+            raise GistfulError(
+                f"The weights in {folder} do not fit the settings {', '.join(settings)}. "
+                "Leave out those that change the network's shape."
+            ) from error
         reason = f"{type(error).__name__}: {str(error).splitlines()[0]}"
         raise GistfulError(
             f"The model in {folder} is damaged ({reason}). Train it again."

@@ -27,6 +27,7 @@ from gistful.extract.ranker import Ranker
 from gistful.extract.select import select
 from gistful.generate.checkpoint import load_tokenizer, read_json
 from gistful.generate.decoder import Settings
+from gistful.generate.layouts import Shape, gpt2
 from gistful.networks import foreign, storage
 from gistful.networks.batches import PAD, Row, Tensors, ids
 from gistful.networks.config import DERIVED
@@ -34,7 +35,7 @@ from gistful.networks.extractor import Extractor
 from gistful.networks.generator import Generator, Output
 from gistful.networks.layers import Embedding
 from gistful.networks.model import source_of
-from gistful.networks.stack import Shape, Stack
+from gistful.networks.stack import Stack
 from gistful.networks.vocabulary import Vocabulary
 from gistful.networks.writer import Writer, WriterConfig
 from gistful.text.length import Length
@@ -50,9 +51,7 @@ class Config(WriterConfig):
     heads: int = 4
     layers: int = 4
     beams: int = 2
-    pretrained: dict[str, Any] | None = field(
-        default=None, metadata=DERIVED
-    )  # the shape of the checkpoint
+    pretrained: dict[str, Any] | None = field(default=None, metadata=DERIVED)  # its `Shape`
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -82,23 +81,21 @@ class Tlm(Writer):
         known = read_json(checkpoint / "config.json")
         if known.get("model_type") != "gpt2":
             raise GistfulError(f"{checkpoint} is not a GPT-2 checkpoint. Name one.")
-        shape, names = foreign.gpt2(known)
+        layout = gpt2(known)
         tokenizer, weights = load_tokenizer(checkpoint), foreign.Weights(checkpoint)
         for name, tensor in weights.stored.items():
             if ".c_" in name and tensor.ndim == 2:
                 weights.stored[name] = tensor.T
-        config = replace(
-            config, pretrained=asdict(shape), context=min(config.context, shape.places)
-        )
-        model = cls(
-            config, Vocabulary(tokenizer, (*tokenizer.encode("\n").ids,), known["eos_token_id"])
-        )
-        weights.fill(model.decoder, names)
+        context = min(config.context, layout.shape.places)
+        config = replace(config, pretrained=asdict(layout.shape), context=context)
+        start = tuple(tokenizer.encode("\n").ids)
+        model = cls(config, Vocabulary(tokenizer, start, known["eos_token_id"]))
+        weights.fill(model.decoder, layout)
         model.embedding.weight.data = weights.embeddings()[: len(model.vocabulary)]
         return model
 
-    def adapt(self, sample: Sequence[Example]) -> None:
-        super().adapt(sample)
+    def fit_length(self, sample: Sequence[Example]) -> None:
+        super().fit_length(sample)
         room = self.config.context - self.config.window - len(self.vocabulary.start)
         self.config = replace(self.config, max_tokens=min(self.config.max_tokens, room))
 

@@ -16,13 +16,14 @@ from torch import Tensor, nn
 from gistful.datasets import Example
 from gistful.errors import GistfulError
 from gistful.generate.checkpoint import load_tokenizer, read_json
+from gistful.generate.layouts import Shape, bert
 from gistful.networks import foreign
 from gistful.networks.batches import Row, ids
 from gistful.networks.config import DERIVED
 from gistful.networks.encoder_decoder import EncoderDecoder
 from gistful.networks.generator import Generator
 from gistful.networks.layers import Embedding
-from gistful.networks.stack import Shape, Stack
+from gistful.networks.stack import Stack
 from gistful.networks.vocabulary import Vocabulary
 from gistful.networks.writer import WriterConfig
 
@@ -35,9 +36,7 @@ class Config(WriterConfig):
     heads: int = 4
     feed_forward: int = 512
     layers: int = 2
-    pretrained: dict[str, Any] | None = field(
-        default=None, metadata=DERIVED
-    )  # the shape of a pre-trained encoder
+    pretrained: dict[str, Any] | None = field(default=None, metadata=DERIVED)  # an encoder's shape
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -66,13 +65,14 @@ class Transformer(EncoderDecoder):
         known = read_json(checkpoint / "config.json")
         if known.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
             raise GistfulError(f"{checkpoint} is not a BERT or RoBERTa checkpoint. Name one.")
-        shape, names = foreign.bert(known)
+        layout = bert(known)
+        shape = layout.shape
         tokenizer, weights = load_tokenizer(checkpoint), foreign.Weights(checkpoint)
         start, end = tokenizer.encode("").ids
         window = min(config.window, shape.places - shape.first_place - 2)
         config = replace(config, pretrained=asdict(shape), window=window)
         model = cls(config, Vocabulary(tokenizer, (start,), end))
-        weights.fill(model.encoder, names)
+        weights.fill(model.encoder, layout)
         vectors = weights.embeddings()[: len(model.vocabulary)]
         first_type = weights["embeddings.token_type_embeddings.weight"][0]
         model.source_embedding.weight.data = vectors + first_type

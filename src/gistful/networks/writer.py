@@ -89,10 +89,14 @@ class Writer(Model):
             words=self.config.words,
         )
 
-    def adapt(self, sample: Sequence[Example]) -> None:
+    def fit_length(self, sample: Sequence[Example]) -> None:
+        super().fit_length(sample)
         references = self.vocabulary.encode(example.references[0] for example in sample)
         long = np.quantile([len(tokens) for tokens in references], 0.98)
         self.config = replace(self.config, max_tokens=int(1.25 * long) + 2)
+
+    def adapt(self, sample: Sequence[Example]) -> None:
+        references = self.vocabulary.encode(example.references[0] for example in sample)
         self.generator.adapt(references, self.vocabulary.start[0], self.vocabulary.end)
 
     def rows(self, examples: Sequence[Example]) -> list[Row]:

@@ -106,7 +106,9 @@ def _start(options: Options, config: Any, sample: Sequence[Example], progress: P
     torch.manual_seed(options.seed)
     trained = checkpoint and options.network != "finetune" and (checkpoint / TRAINED).exists()
     if checkpoint and trained and storage.describe(checkpoint)["network"] == options.network:
-        return storage.read(checkpoint, options.settings)
+        model = storage.read(checkpoint, options.settings)
+        model.fit_length(sample)
+        return model
     return kind.new(config, sample, checkpoint)
 
 
@@ -142,7 +144,8 @@ def _describe(
     options: Options, model: Model, examples: int, size: int, team: Team, dtype: torch.dtype
 ) -> str:
     weights = sum(each.numel() for each in model.parameters() if each.requires_grad)
-    where = f"{torch.get_num_threads()} threads"
+    threads = torch.get_num_threads()
+    where = f"{threads} thread{'s' * (threads > 1)}"
     if team.device.type == "cuda":
         where = torch.cuda.get_device_name(team.device)
     processes = f"{team.size} processes of " * (team.size > 1)

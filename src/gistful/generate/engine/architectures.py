@@ -1,7 +1,7 @@
-"""Where BART and T5 keep their weights, and the few ways in which their layers differ."""
+"""A BART or T5 checkpoint's weights, arranged as the layers that the graphs are built from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from gistful.errors import GistfulError
+from gistful.generate import layouts
 
 
 class Tensors:
@@ -77,6 +78,7 @@ class Stack:
     """An encoder or a decoder."""
 
     heads: int
+    attention_scale: float
     layers: Iterator[Layer]
     norm: Affine  # BART's comes before the layers, T5's after
     positions: np.ndarray | None = None  # BART: added to each token, (position, width)
@@ -94,7 +96,6 @@ class Architecture:
     output: Affine
     output_scale: float
     head_size: int
-    attention_scale: float
     activation: str
     norm_first: bool  # T5 takes the root mean square before each sublayer; BART normalizes after
     epsilon: float
@@ -103,106 +104,50 @@ class Architecture:
 REACH = 1_024
 """T5 treats every distance beyond a few hundred tokens alike, so its table can end here."""
 
-_EMBEDDINGS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
-
 
 def describe(config: dict[str, Any], tensors: Tensors) -> Architecture:
-    return (_bart if config["model_type"] == "bart" else _t5)(config, tensors)
-
-
-def _affine(tensors: Tensors, name: str) -> Affine:
-    return Affine(tensors.get(f"{name}.weight"), tensors.find(f"{name}.bias"))
-
-
-def _bart(config: dict[str, Any], tensors: Tensors) -> Architecture:
-    def attention(name: str) -> Attention:
-        parts = (".q_proj", ".k_proj", ".v_proj", ".out_proj", "_layer_norm")
-        return Attention(*(_affine(tensors, name + part) for part in parts))
-
-    def layer(name: str, crosses: bool) -> Layer:
-        up, down, norm = (_affine(tensors, name + p) for p in ("fc1", "fc2", "final_layer_norm"))
-        cross = attention(f"{name}encoder_attn") if crosses else None
-        return Layer(attention(f"{name}self_attn"), cross, FeedForward(up, None, down, norm))
-
-    def stack(side: str) -> Stack:
-        names = [f"{side}.layers.{index}." for index in range(config[f"{side}_layers"])]
-        return Stack(
-            heads=config[f"{side}_attention_heads"],
-            layers=(layer(name, side == "decoder") for name in names),
-            norm=_affine(tensors, f"{side}.layernorm_embedding"),
-            positions=tensors.get(f"{side}.embed_positions.weight")[2:],
-        )
-
-    embeddings = tensors.get(*_EMBEDDINGS, "lm_head.weight")
+    encoder, decoder = (layouts.encoder_decoder(config, side) for side in ("encoder", "decoder"))
+    embeddings = tensors.get(*layouts.EMBEDDINGS)
     output, bias = tensors.find("lm_head.weight"), tensors.find("final_logits_bias")
-    head_size = config["d_model"] // config["decoder_attention_heads"]
+    shape = decoder.shape
     return Architecture(
-        encoder=stack("encoder"),
-        decoder=stack("decoder"),
+        encoder=_stack(encoder, tensors, is_decoder=False),
+        decoder=_stack(decoder, tensors, is_decoder=True),
         embeddings=embeddings,
-        embedding_scale=config["d_model"] ** 0.5 if config.get("scale_embedding") else 1.0,
+        embedding_scale=layouts.embedding_scale(config),
         output=Affine(
             embeddings if output is None else output,
             bias.ravel() if bias is not None and bias.any() else None,
         ),
-        output_scale=1.0,
-        head_size=head_size,
-        attention_scale=0.0,  # the usual one, by the size of a head
-        activation=config.get("activation_function", "gelu"),
-        norm_first=False,
-        epsilon=1e-5,
+        output_scale=layouts.output_scale(config),
+        head_size=shape.inner // shape.heads,
+        activation=shape.activation,
+        norm_first=shape.norm_first,
+        epsilon=shape.epsilon,
     )
 
 
-def _t5(config: dict[str, Any], tensors: Tensors) -> Architecture:
-    projection = config.get("feed_forward_proj", "relu")
-    gated = projection.startswith("gated-")
+def _stack(layout: layouts.Layout, tensors: Tensors, is_decoder: bool) -> Stack:
+    def affines(number: int, *parts: str) -> list[Affine]:
+        names = (name for part in parts for name in layout.find(part, number))
+        return [Affine(tensors.get(f"{n}.weight"), tensors.find(f"{n}.bias")) for n in names]
 
-    def attention(name: str, kind: str) -> Attention:
-        parts = (*(f"{kind}.{part}" for part in "qkvo"), "layer_norm")
-        return Attention(*(_affine(tensors, name + part) for part in parts))
-
-    def layer(name: str, crosses: bool) -> Layer:
-        last = f"{name}{2 if crosses else 1}."
-        dense = f"{last}DenseReluDense."
+    def layer(number: int) -> Layer:
+        cross = ("cross_query", "cross_in", "cross_out", "cross_norm")
+        up, *gate, down, norm = affines(number, "feed_in", "feed_out", "feed_norm")
         return Layer(
-            attention(f"{name}0.", "SelfAttention"),
-            attention(f"{name}1.", "EncDecAttention") if crosses else None,
-            FeedForward(
-                _affine(tensors, dense + ("wi_0" if gated else "wi")),
-                _affine(tensors, f"{dense}wi_1") if gated else None,
-                _affine(tensors, f"{dense}wo"),
-                _affine(tensors, f"{last}layer_norm"),
-            ),
+            Attention(*affines(number, "self_in", "self_out", "self_norm")),
+            Attention(*affines(number, *cross)) if is_decoder else None,
+            FeedForward(up, gate[0] if gate else None, down, norm),
         )
 
-    def stack(side: str, depth: int) -> Stack:
-        names = [f"{side}.block.{index}.layer." for index in range(depth)]
-        table = tensors.get(f"{names[0]}0.SelfAttention.relative_attention_bias.weight")
-        farthest = config.get("relative_attention_max_distance", 128)
-        return Stack(
-            heads=config["num_heads"],
-            layers=(layer(name, side == "decoder") for name in names),
-            norm=_affine(tensors, f"{side}.final_layer_norm"),
-            distances=table[_buckets(len(table), farthest, side == "encoder")].T,
-        )
-
-    embeddings = tensors.get(*_EMBEDDINGS, "lm_head.weight")
-    output = tensors.find("lm_head.weight")
-    scaled = config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True))
-    return Architecture(
-        encoder=stack("encoder", config["num_layers"]),
-        decoder=stack("decoder", config.get("num_decoder_layers") or config["num_layers"]),
-        embeddings=embeddings,
-        embedding_scale=1.0,
-        output=Affine(embeddings if output is None else output, None),
-        output_scale=config["d_model"] ** -0.5 if scaled else 1.0,
-        head_size=config["d_kv"],
-        attention_scale=1.0,
-        activation="gelu_new" if projection == "gated-gelu" else projection.removeprefix("gated-"),
-        norm_first=True,
-        epsilon=config.get("layer_norm_epsilon", 1e-6),
-    )
+    shape = layout.shape
+    (table, _), norm = affines(0, "positions", "norm")
+    stack = Stack(shape.heads, shape.attention_scale, map(layer, range(shape.layers)), norm)
+    if shape.positions == "learned":
+        return replace(stack, positions=table[shape.first_place :])
+    buckets = _buckets(len(table), shape.max_distance, both_ways=not is_decoder)
+    return replace(stack, distances=table[buckets].T)
 
 
 def _buckets(count: int, farthest: int, both_ways: bool) -> np.ndarray:

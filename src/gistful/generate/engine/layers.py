@@ -150,7 +150,7 @@ class _Layers:
 
     def attend(self, parts: Sequence[str], bias: str, past: Sequence[str] = ()) -> str:
         """Self-attention, from queries, keys and values of (batch, tokens, width)."""
-        settings = {"num_heads": self.stack.heads, "scale": self.model.attention_scale}
+        settings = {"num_heads": self.stack.heads, "scale": self.stack.attention_scale}
         inputs = [*parts, *(["", "", bias, *past] if bias else [])]
         return self.graph.ops("ms.MultiHeadAttention", 3 if past else 1, *inputs, **settings)[0]
 
@@ -179,7 +179,7 @@ class _Encoder(_Layers):
     def remember(self, index: int, attention: Attention) -> None:
         """Keys as (1, heads, source, size), ready scaled; values as (1, heads, size, source)."""
         shape = [1, -1, self.model.decoder.heads, self.model.head_size]
-        scale = np.float32(self.model.attention_scale or self.model.head_size**-0.5)
+        scale = np.float32(self.model.decoder.attention_scale)
         weight, bias = attention.key
         key = Affine(weight * scale, None if bias is None else bias * scale)
         for name, part, order in (("keys", key, (1, 3)), ("values", attention.value, (3, 1))):
