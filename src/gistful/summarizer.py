@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["METHODS", "Job", "Summarizer", "check", "finish", "summarize"]
 
-_BATCH = 8  # passes that `each` gathers before it runs the model
+_BATCH = 16  # passes that `each` gathers before it runs the model
 _READ_AHEAD = 64  # the most sources that it holds while it does
 
 

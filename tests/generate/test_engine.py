@@ -1,5 +1,7 @@
 import json
+import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,8 +11,11 @@ from gistful import GistfulError
 from gistful.generate.beam import beam_search
 from gistful.generate.decoder import Prompt
 from gistful.generate.engine import prepare
+from gistful.generate.engine.linear import round_in_pairs
 from gistful.generate.engine.runtime import Decoding, Engine
 from gistful.generate.greedy import greedy_search
+from gistful.generate.rewriter import Request, Verdict
+from gistful.generate.sentences import TokenRewriter
 from tests.generate.helpers import ARTICLE, tiny_model
 
 PROMPTS = [Prompt(text[:300]) for text in ARTICLE.read_text().split("\n\n")[:5]]
@@ -116,6 +121,54 @@ def test_integers_stay_close_to_float32(model, tmp_path):
         Decoding(rounded, sources).extend(*fed, 1),
     )
     assert (found.tokens == wanted.tokens).any(axis=1).mean() > 0.9
+
+
+def test_no_two_neighbouring_products_can_overflow_16_bits():
+    weight = np.random.default_rng(0).standard_t(3, (200, 256)).astype(np.float32)
+    weight[:3, :2] = [[50, 50], [-50, -50], [50, -50]]
+    steps, scales = round_in_pairs(weight)
+    steps = steps.astype(int)
+    assert 255 * np.abs(steps[:, :-1] + steps[:, 1:]).max() < 2**15
+    assert np.median(np.abs(steps).max(axis=1)) > 110  # 7 bits would give 63
+    assert (np.abs(steps * scales - weight) <= 0.501 * scales).all()
+
+
+def requests_heard_by(listener):
+    texts = [prompt.text[:cut] for prompt in PROMPTS for cut in (100, 200, 300)]
+    return [Request(text, 20, "en", partial(listener, text), raw=True) for text in texts]
+
+
+def test_two_lanes_write_what_single_calls_do(tmp_path):
+    tiny_model(tmp_path)
+    rewriter, heard, threads = TokenRewriter(Engine(prepare(tmp_path), 2), 1), [], set()
+
+    def listener(text, sentence):
+        heard.append((text, sentence))
+        threads.add(threading.get_ident())
+        return Verdict.KEEP
+
+    for request in requests_heard_by(listener):
+        rewriter.rewrite([request])
+    singly = sorted(heard)
+    heard.clear()
+    rewriter.rewrite(requests_heard_by(listener))
+    assert len(singly) >= 15
+    assert sorted(heard) == singly
+    assert len(threads) == 2
+
+
+@pytest.mark.parametrize("in_main_thread", [True, False])
+def test_a_failure_in_either_lane_reaches_the_caller(tmp_path, in_main_thread):
+    tiny_model(tmp_path)
+    caller = threading.get_ident()
+
+    def listener(text, sentence):
+        if (threading.get_ident() == caller) == in_main_thread:
+            raise GistfulError("no room")
+        return Verdict.KEEP
+
+    with pytest.raises(GistfulError, match="no room"):
+        TokenRewriter(Engine(prepare(tmp_path), 2), 1).rewrite(requests_heard_by(listener))
 
 
 def test_a_changed_folder_is_converted_again(tmp_path):

@@ -12,6 +12,7 @@ from functools import partial
 from gistful.generate.beam import ranked_outputs
 from gistful.generate.decoder import Decoder, Network, Prompt, Settings
 from gistful.generate.greedy import greedy_search
+from gistful.generate.lanes import FEWEST_REQUESTS, HasLanes, serve_in_lanes
 from gistful.generate.rewriter import Request, Verdict
 from gistful.text import count_words, split_sentences
 
@@ -35,6 +36,17 @@ class TokenRewriter:
         return self._network.count(texts)
 
     def rewrite(self, requests: Sequence[Request]) -> None:
+        network = self._network
+        if (
+            len(requests) >= FEWEST_REQUESTS
+            and isinstance(network, HasLanes)
+            and network.threads > 1
+        ):
+            serve_in_lanes(network, self._serve, requests)
+        else:
+            self._serve(requests)
+
+    def _serve(self, requests: Sequence[Request]) -> None:
         for batch in self._batches(requests):
             decoder = self._network.read([Prompt(each.text, each.query) for each in batch])
             if self._settings.beams > 1:

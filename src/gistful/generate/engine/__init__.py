@@ -7,7 +7,7 @@ from pathlib import Path
 from gistful.models import cache, hub
 from gistful.progress import Progress, silent
 
-CONVERTER = 2
+CONVERTER = 3
 """Part of every cache entry's name. Raise it whenever the graphs change."""
 
 

@@ -52,8 +52,9 @@ def convert(source: Path, target: Path, exact: bool, advance: Callable[[float], 
 
 def _profile(engine: Engine) -> Profiles:
     profiles: dict[str, Profile] = {}
-    engine.encoder = _Tapped(engine.encoder, profiles)
-    engine.decoder = _Tapped(engine.decoder, profiles)
+    sessions = engine.sessions
+    sessions.encoder = _Tapped(sessions.encoder, profiles)
+    sessions.decoder = _Tapped(sessions.decoder, profiles)
     settings, checkpoint = engine.settings, engine.checkpoint
     (source,) = checkpoint.encode([Prompt(_SAMPLE)])
     source = [*source[:-1][: settings.window - 1], source[-1]]

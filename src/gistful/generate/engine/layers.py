@@ -53,11 +53,11 @@ def write_graphs(
             output = weights.add("output", model.output.weight.astype(precision))
         yield
         # T5's activations span too wide a range for a single scale a token.
-        many: Kernel = "blocks" if model.norm_first or profiles is None else "rows"
-        encoder = _Encoder(Graph(weights), model, "float" if exact else many, profiles)
+        kernel: Kernel = "blocks" if model.norm_first or profiles is None else "rows"
+        encoder = _Encoder(Graph(weights), model, "float" if exact else kernel, profiles)
         encoder.build(table)
         yield
-        decoder = _Decoder(Graph(weights), model, "float" if exact else "blocks", profiles)
+        decoder = _Decoder(Graph(weights), model, encoder.kernel, profiles)
         hidden = decoder.build(table, encoder.remember)
         yield
         decoder.choose(hidden, output)
@@ -110,19 +110,16 @@ class _Layers:
             return self.op("SimplifiedLayerNormalization", rows, norm.weight, epsilon=epsilon)
         return self.op("LayerNormalization", rows, norm.weight, norm.bias, epsilon=epsilon)
 
-    def before(self, rows: str, norm: Affine) -> Operand:
+    def before(self, rows: str, norm: Affine, kernel: Kernel | None = None) -> Operand:
         """What a sublayer reads."""
         read = self.normalize(rows, norm) if self.model.norm_first else rows
-        return self.operand(read, is_normalized=True)
+        return self.operand(read, kernel, is_normalized=True)
 
     def after(self, rows: str, inner: Operand, output: Affine, norm: Affine) -> str:
         """Project a sublayer's result, and add it to the residual stream."""
-        change, bias = inner.times(*output)
-        if self.model.norm_first:
-            return self.op("Add", rows, self.add(change, bias))
-        assert norm.bias is not None and bias is not None
-        given = change, rows, norm.weight, norm.bias, bias
-        return self.op("ms.SkipLayerNormalization", *given, epsilon=self.model.epsilon)
+        # ONNX Runtime's fused SkipLayerNormalization takes seven times as long as these three.
+        rows = self.op("Add", self.add(*inner.times(*output)), rows)
+        return rows if self.model.norm_first else self.normalize(rows, norm)
 
     def feed_forward(self, rows: str, layer: FeedForward) -> str:
         read = self.before(rows, layer.norm)
@@ -134,8 +131,6 @@ class _Layers:
 
     def activate(self, rows: str, bias: np.ndarray | None) -> str:
         name = self.model.activation
-        if name == "gelu" and bias is not None:
-            return self.op("ms.BiasGelu", rows, bias)
         kinds = {"gelu": "Gelu", "gelu_new": "ms.FastGelu", "relu": "Relu"}
         if name not in kinds:
             raise GistfulError(f"The model's activation is {name}; use one with {list(kinds)}.")
@@ -210,9 +205,11 @@ class _Decoder(_Layers):
 
         rows = self.embed(table, tokens, positions)
         fresh = []
+        # Of all the decoder's products, rounding costs most in self-attention's.
+        careful: Kernel = "blocks" if self.kernel == "rows" else self.kernel
         for index, (attention, cross, feed_forward) in enumerate(self.stack.layers):
             assert cross is not None
-            together = self.linear(self.before(rows, attention.norm), *attention[:3])
+            together = self.linear(self.before(rows, attention.norm, careful), *attention[:3])
             parts = self.graph.ops("Split", 3, op("Gather", together, grid), axis=2, num_outputs=3)
             fresh += parts[1:]
             past = cached(f"past_keys{index}"), cached(f"past_values{index}")

@@ -9,9 +9,8 @@ from gistful.generate.engine.graph import Graph
 Kernel = Literal["float", "rows", "blocks", "rough"]
 """How to multiply.
 
-rows: a scale for each token and each output, which is the fastest for many tokens. Weights have
-7 bits, because with 8 the sums saturate on x86 processors without VNNI.
-blocks: a scale for each block of inputs, which is more exact and the fastest for a few tokens.
+rows: a scale for each token and each output, which is the fastest.
+blocks: a scale for each block of inputs, which is more exact.
 rough: blocks with 4-bit weights.
 """
 
@@ -77,7 +76,7 @@ class Operand:
         return product, missing if bias is None else missing + bias
 
     def _by_rows(self, weight: np.ndarray) -> tuple[str, np.ndarray, np.ndarray]:
-        steps, scales = _round(weight, 7)
+        steps, scales = round_in_pairs(weight)
         inputs = self._rows, steps.T, self._scales, scales.ravel(), self._zero
         return self._graph.op("ms.MatMulIntegerToFloat", *inputs), steps, scales
 
@@ -85,7 +84,8 @@ class Operand:
         (outputs, inputs), bits = weight.shape, 4 if self._kernel == "rough" else 8
         if inputs % _BLOCK:
             weight = np.pad(weight, ((0, 0), (0, -inputs % _BLOCK)))
-        steps, scales = _round(weight.reshape(outputs, -1, _BLOCK), bits)
+        blocks = weight.reshape(outputs, -1, _BLOCK)
+        steps, scales = _round(blocks, _largest(blocks) / np.float32(2 ** (bits - 1) - 1))
         packed: np.ndarray = steps.view(np.uint8) + np.uint8(2 ** (bits - 1))
         if bits == 4:
             packed = packed[..., ::2] | packed[..., 1::2] << 4
@@ -94,9 +94,22 @@ class Operand:
         return self._graph.op("ms.MatMulNBits", *given, accuracy_level=4, **shape), steps, scales
 
 
-def _round(weight: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:
-    """Signed integers, and the scale of each run of them along the last axis."""
-    largest = np.maximum(weight.max(axis=-1, keepdims=True), -weight.min(axis=-1, keepdims=True))
-    scales = np.maximum(largest, 1e-12) / np.float32(2 ** (bits - 1) - 1)
+def round_in_pairs(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Bytes whose products cannot saturate, and a scale for each row.
+
+    An x86 processor without VNNI adds each two neighbouring products in 16 bits. The usual remedy
+    is 7-bit weights, but it is enough that no two neighbours add up to more than 128.
+    """
+    neighbours = weight[:, :-1] + weight[:, 1:]
+    return _round(weight, np.maximum(_largest(weight), _largest(neighbours)) / np.float32(127))
+
+
+def _largest(weight: np.ndarray) -> np.ndarray:
+    sizes = np.maximum(weight.max(axis=-1, keepdims=True), -weight.min(axis=-1, keepdims=True))
+    largest: np.ndarray = np.maximum(sizes, 1e-12)
+    return largest
+
+
+def _round(weight: np.ndarray, scales: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     steps = weight / scales
     return np.rint(steps, out=steps).astype(np.int8), scales

@@ -1,9 +1,11 @@
 """Running the converted graphs on ONNX Runtime."""
 
 import os
+import threading
 import weakref
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
 
@@ -28,6 +30,7 @@ def _open_session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     # The two sessions take turns, so the idle one's threads must not go on spinning.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.prepack.enable_parallel", "1")  # loads sooner
     try:
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no narrower base
@@ -36,19 +39,50 @@ def _open_session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
         ) from error
 
 
+class Sessions:
+    """A converted model's two graphs, ready to run."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self.encoder = _open_session(folder / "encoder.onnx", threads)
+        self.decoder = _open_session(folder / "decoder.onnx", threads)
+
+
 class Engine:
-    """A converted BART or T5 model: a `Network`."""
+    """A converted BART or T5 model: a `Network` that `HasLanes`."""
 
     def __init__(self, folder: Path, threads: int, headline: bool = False) -> None:
         self.checkpoint = Checkpoint(folder, headline)
         self.settings = self.checkpoint.settings
         self.count = self.checkpoint.count
-        self.encoder = _open_session(folder / "encoder.onnx", threads)
-        self.decoder = _open_session(folder / "decoder.onnx", threads)
-        self.spare: deque[np.ndarray] = deque(maxlen=1)  # memory that a finished batch has left
+        self.threads = threads
+        self.spare: deque[np.ndarray] = deque(maxlen=2)  # memory that finished batches have left
+        self._folder = folder
+        self._alone = Sessions(folder, threads)
+        self._shared: Sessions | None = None
+        self._lanes = 0
+        self._lock = threading.Lock()
 
     def read(self, prompts: Sequence[Prompt]) -> "Decoding":
         return Decoding(self, self.checkpoint.encode(prompts))
+
+    @property
+    def sessions(self) -> Sessions:
+        """A caller counts as one of a session's threads, so two need sessions with one less.
+
+        Both give the same results, so a lane that outlasts the other gets all the threads back.
+        """
+        return self._shared if self._shared and self._lanes > 1 else self._alone
+
+    @contextmanager
+    def lane(self) -> Iterator[None]:
+        with self._lock:
+            self._shared = self._shared or Sessions(self._folder, self.threads - 1)
+            self._lanes += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._lanes -= 1
 
 
 class Decoding:
@@ -62,10 +96,12 @@ class Decoding:
         self._tree = Tree()
         self._live = list(range(len(sources)))  # the prompt in each row
         self._source_names = [
-            each.name for each in engine.encoder.get_outputs() if "source" in each.name
+            each.name for each in engine.sessions.encoder.get_outputs() if "source" in each.name
         ]
         self._past_names = [name.replace("source", "past") for name in self._source_names]
-        self._relative = any(given.name == "offsets" for given in engine.decoder.get_inputs())
+        self._relative = any(
+            given.name == "offsets" for given in engine.sessions.decoder.get_inputs()
+        )
         self._memory = self._encode()  # each layer's keys and values for the sources
         _, heads, longest, size = self._memory[0].shape
         lengths = np.array([len(source) for source in sources])
@@ -77,7 +113,7 @@ class Decoding:
         memory: list[np.ndarray] = []
         for row, source in enumerate(self.sources):
             feed = {"tokens": np.array(source, np.int64), "positions": np.arange(len(source))}
-            layers: list[np.ndarray] = self._engine.encoder.run(self._source_names, feed)
+            layers: list[np.ndarray] = self._engine.sessions.encoder.run(self._source_names, feed)
             if len(self.sources) == 1:
                 return layers
             memory = memory or self._room_for(*layers[0].shape[1::2])
@@ -135,7 +171,7 @@ class Decoding:
         if self._relative:
             keys = np.concatenate([self._depths[:live], positions[grid]], axis=1)
             feed["offsets"] = keys[:, None, :] - positions[grid][:, :, None]
-        fresh, choices, log_probs = self._engine.decoder.run(
+        fresh, choices, log_probs = self._engine.sessions.decoder.run(
             ["fresh", "choices", "log_probs"], feed
         )
 
