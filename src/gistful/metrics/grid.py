@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gistful.metrics.scores import Scores
+from gistful.terminal import printable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 _MARKDOWN = re.compile(r"[\\`*_|<>\[\]&~$]")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -77,11 +77,6 @@ class Grid:
     @staticmethod
     def _with_notes(lines: list[str], notes: list[str]) -> str:
         return "\n".join([*lines, "", *notes] if notes else lines)
-
-
-def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would act on."""
-    return _CONTROL.sub(" ", text)
 
 
 def score_grid(scores: Scores, intervals: bool) -> Grid:

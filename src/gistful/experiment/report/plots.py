@@ -17,8 +17,8 @@ from gistful.experiment.analysis import Analysis, mean_curve
 from gistful.experiment.measures import count_lines
 from gistful.experiment.tables import MEASURE_NAMES, duration
 from gistful.metrics.copying import copying
-from gistful.metrics.grid import printable
 from gistful.metrics.scoring import sentence_lines
+from gistful.terminal import printable
 
 _INK = "#010101"
 _COLOURS = ("#2a7fc1", "#e08a00", "#1a9e77", "#cc5fa0", "#d1492e", "#7b68d9", "#56b4e9", "#9a8a1f")
