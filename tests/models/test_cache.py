@@ -5,7 +5,7 @@ import time
 import pytest
 
 from gistful import GistfulError
-from gistful.models import available_threads, cache
+from gistful.models import cache
 from gistful.progress import silent
 
 
@@ -66,20 +66,14 @@ def test_models_are_listed_and_removed_by_name(entry):
     assert cache.cached_models() == {}
 
 
-@pytest.mark.parametrize(
-    ("files", "threads"),
-    [
-        ({}, 8),
-        ({"cpu.max": "max 100000\n"}, 8),
-        ({"cpu.max": "250000 100000\n"}, 2),
-        ({"cpu.max": "50000 100000\n"}, 1),
-        ({"cpu/cpu.cfs_quota_us": "300000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 3),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
-    ],
-)
-def test_threads_keep_to_a_containers_limit(tmp_path, monkeypatch, files, threads):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
-    (tmp_path / "cpu").mkdir()
-    for name, content in files.items():
-        (tmp_path / name).write_text(content)
-    assert available_threads(tmp_path) == threads
+def test_a_revision_is_removed_by_the_name_that_fetched_it(entry):
+    cache.build_once(cache.model_folder("acme/bart@v2") / "revision", write, silent)
+    cache.remove_model("acme/bart@v2")
+    assert cache.cached_models() == {}
+
+
+def test_a_cache_that_cannot_be_opened_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GISTFUL_CACHE", str(tmp_path / "file"))
+    with pytest.raises(GistfulError, match="set GISTFUL_CACHE"):
+        cache.model_folder("acme/bart")

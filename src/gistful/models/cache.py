@@ -3,7 +3,8 @@
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gistful.errors import GistfulError
@@ -21,7 +22,25 @@ def cache_folder() -> Path:
 
 def model_folder(name: str) -> Path:
     """The folder that holds every cached form of a model."""
-    return cache_folder() / "models" / re.sub(r"[^\w.-]|^\.", "--", name)
+    return _models_folder() / re.sub(r"[^\w.-]|^\.", "--", name)
+
+
+def _models_folder() -> Path:
+    folder = cache_folder() / "models"
+    with _in_cache("read"), suppress(FileNotFoundError):
+        folder.stat()
+    return folder
+
+
+@contextmanager
+def _in_cache(verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GistfulError(
+            f"Models cannot be {verb} in {cache_folder()}: {error.strerror or error}. "
+            "Put that right, or set GISTFUL_CACHE to another folder."
+        ) from error
 
 
 def build_once(entry: Path, build: Callable[[Path], None], progress: Progress) -> Path:
@@ -34,7 +53,7 @@ def build_once(entry: Path, build: Callable[[Path], None], progress: Progress) -
     from filelock import FileLock, Timeout
 
     partial = entry.with_name(f"{entry.name}.partial")
-    try:
+    with _in_cache("saved"):
         entry.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(entry.with_name(f"{entry.name}.lock"))
         try:
@@ -52,11 +71,6 @@ def build_once(entry: Path, build: Callable[[Path], None], progress: Progress) -
         finally:
             shutil.rmtree(partial, ignore_errors=True)
             lock.release()
-    except OSError as error:
-        raise GistfulError(
-            f"The model cannot be saved in {cache_folder()}: {error.strerror or error}. "
-            "Free some space, or set GISTFUL_CACHE to another folder."
-        ) from error
     return entry
 
 
@@ -71,13 +85,15 @@ def cached_models() -> dict[str, int]:
     """Each cached model's name, and the bytes that it takes."""
     sizes = {
         folder.name.replace("--", "/"): sum(file.stat().st_size for file in folder.glob("*/*"))
-        for folder in sorted((cache_folder() / "models").glob("*"))
+        for folder in sorted(_models_folder().glob("*"))
     }
     return {name: size for name, size in sizes.items() if size}
 
 
 def remove_model(name: str) -> None:
     """Delete every cached form of a model."""
-    if name not in cached_models():
+    folder = model_folder(name)
+    if folder not in map(model_folder, cached_models()):
         raise GistfulError(f"{name} is not cached. `gistful models` lists the models that are.")
-    shutil.rmtree(model_folder(name))
+    with _in_cache("removed"):
+        shutil.rmtree(folder)

@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,7 +33,7 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(@[\w./-]+)?")
 
 def local_folder(model: str | Path) -> Path | None:
     """The folder that `model` names, or None if it is a hub name."""
-    folder = Path(model).expanduser()
+    folder = Path(os.path.expanduser(model))  # noqa: PTH111 (Path's raises on an unknown user)
     if os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
         return folder.resolve()
     if isinstance(model, Path) or not _HUB_NAME.fullmatch(model):
@@ -47,6 +48,14 @@ def fingerprint(folder: Path) -> str:
     files = [(path.name, path.stat()) for path in sorted(folder.iterdir()) if path.is_file()]
     facts = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:40]
+
+
+def folder_version(model: str | None) -> str | None:
+    """The fingerprint of a model that is a folder here, which changes if it is trained again."""
+    with suppress(GistfulError, OSError):  # an endpoint's model may have any name
+        if model and (folder := local_folder(model)):
+            return fingerprint(folder)
+    return None
 
 
 def checkpoint(model: str | Path, progress: Progress = silent) -> Path:
@@ -68,10 +77,7 @@ def checkpoint(model: str | Path, progress: Progress = silent) -> Path:
     try:
         url = hub.hf_hub_url(name, "config.json", revision=revision)
         _within(PATIENCE, lambda: hub.get_hf_file_metadata(url, timeout=PATIENCE))
-        bar = _reporter(f"Downloading {name}", progress)
-        folder = Path(
-            hub.snapshot_download(name, revision=revision, allow_patterns=_PATTERNS, tqdm_class=bar)
-        )
+        folder = _download(name, revision, progress)
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         raise GistfulError(_explain(name, error)) from error
     if not any(folder.glob("model*.safetensors")):
@@ -92,22 +98,40 @@ def _is_whole(folder: Path) -> bool:
     return weights and any(all((folder / n).exists() for n in names) for names in tokenizers)
 
 
-def _within(seconds: float, call: Callable[[], _T]) -> _T:
+def _download(name: str, revision: str, progress: Progress) -> Path:
+    """On another thread, because after Ctrl-C the hub's client waits for its files to finish."""
+    from huggingface_hub import snapshot_download
+
+    abandoned = threading.Event()
+
+    def report(done: float, total: float) -> None:
+        if abandoned.is_set():
+            raise GistfulError("The download was stopped.")
+        progress(f"Downloading {name}", done, total)
+
+    settings = {"revision": revision, "allow_patterns": _PATTERNS, "tqdm_class": _reporter(report)}
+    try:
+        return Path(_within(None, lambda: snapshot_download(name, **settings)))
+    finally:
+        abandoned.set()
+
+
+def _within(seconds: float | None, call: Callable[[], _T]) -> _T:
     """The call's result, or TimeoutError. A socket's time-out would not cover a name look-up."""
     outcome: Future[_T] = Future()
 
     def run() -> None:
         try:
             outcome.set_result(call())
-        except Exception as error:
+        except BaseException as error:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
     return outcome.result(seconds)
 
 
-def _reporter(task: str, progress: Progress) -> Any:
-    """A tqdm class that draws nothing, and passes the bytes downloaded to `progress`."""
+def _reporter(report: Callable[[float, float], None]) -> Any:
+    """A tqdm class that draws nothing, and passes the bytes downloaded to `report`."""
     from tqdm import tqdm
 
     class Reporter(tqdm):
@@ -119,7 +143,7 @@ def _reporter(task: str, progress: Progress) -> Any:
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
             if self.counts_bytes and self.n < (self.total or 0) > _SMALL_FILES:
-                progress(task, self.n, self.total)
+                report(self.n, self.total)
 
     return Reporter
 
@@ -134,7 +158,12 @@ def _explain(name: str, error: Exception) -> str:
     if isinstance(error, OSError) and (error.filename or "space" in str(error)):
         return (
             f"{name} cannot be saved: {error.strerror or error}. "
-            "Free some space, or set HF_HOME to another folder."
+            "Put that right, or set HF_HOME to another folder."
+        )
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return (
+            f"{name} cannot be downloaded, because the hub's certificate is not trusted here. "
+            "Behind a proxy that inspects traffic, set SSL_CERT_FILE to a file with its authority."
         )
     return (
         f"{name} is not on this machine, and the model hub cannot be reached. "
