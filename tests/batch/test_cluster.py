@@ -3,6 +3,8 @@
 import os
 import signal
 import socket
+import threading
+import time
 
 import pytest
 from distributed import Client, LocalCluster
@@ -11,6 +13,7 @@ from gistful import GistfulError, batch
 from gistful.batch import cluster as on_cluster
 from tests.batch.helpers import (
     LEAD,
+    chat_server,
     first_sentence,
     interrupt,
     orders,
@@ -36,7 +39,7 @@ def client(tmp_path_factory):
 
 def test_each_worker_loads_once(tmp_path, client):
     def loads():
-        from gistful.batch.cluster import _kept
+        from gistful.batch.cluster_worker import _kept
 
         return _kept.cache_info()[:2]
 
@@ -64,6 +67,26 @@ def test_a_job_begun_on_the_cluster_resumes_here(tmp_path, client):
     assert read_csv(paths[1]) == summarized_orders(100)
 
 
+def test_slow_rows_are_saved_before_their_chunk_ends(tmp_path, client):
+    paths = orders(tmp_path, 256), tmp_path / "out.csv"  # in chunks of 16
+    stopped = threading.Event()
+
+    def answer(number):
+        if number % 16 == 0 and not stopped.is_set():
+            time.sleep(0.3)
+        if number % 16 == 15 and not stopped.wait(30):
+            stopped.set()
+        return True
+
+    with chat_server(answer) as server:
+        options = {"endpoint": server.url, "model": "any", "sentences": 1}
+        interrupt(*paths, scheduler=client.scheduler.address, **options)
+        assert not stopped.is_set()
+        stopped.set()
+        assert batch.run(*paths, scheduler=client.scheduler.address, **options).resumed > 0
+    assert read_csv(paths[1]) == summarized_orders(256)
+
+
 def test_a_killed_worker_loses_no_row(tmp_path, client):
     victims = list(client.run(os.getpid).values())[:1]
 
@@ -85,3 +108,6 @@ def test_a_missing_scheduler_is_named(tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(GistfulError, match="No Dask scheduler answers"):
             batch.run(orders(tmp_path, 2), tmp_path / "out.csv", scheduler=address, **LEAD)
+        with pytest.raises(GistfulError, match="unknown address scheme"):
+            dashboard = address.replace("tcp", "http")
+            batch.run(orders(tmp_path, 2), tmp_path / "out.csv", scheduler=dashboard, **LEAD)

@@ -158,6 +158,7 @@ def test_a_folder_gives_a_row_for_each_file(tmp_path, workers):
     [
         ("out.txt", {}, "with its format"),
         ("missing/out.csv", {}, "no folder"),
+        pytest.param(f"{'x' * 250}.csv", {}, "too long", id="long name"),
         ("out.csv", {"workers": 0}, "1 or more"),
         ("out.csv", {"method": "best"}, "best"),
         ("out.csv", {"group_by": "shop"}, "no column 'shop'"),
@@ -168,3 +169,8 @@ def test_mistakes_are_named_and_leave_no_files(tmp_path, output, options, cause)
     with pytest.raises(GistfulError, match=cause):
         batch.run(orders(tmp_path, 2), tmp_path / output, **LEAD | options)
     assert [path.name for path in tmp_path.iterdir()] == ["orders.csv"]
+
+
+def test_an_empty_name_is_not_taken_for_this_folder(out):
+    with pytest.raises(GistfulError, match="name is empty"):
+        batch.run("", out, **LEAD)

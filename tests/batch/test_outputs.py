@@ -22,6 +22,8 @@ def test_cells_survive_each_format_out_and_in(tmp_path, suffix):
     batch.run(source, tmp_path / f"once{suffix}", workers=1, **LEAD)
     again = {"column": "text", "output_column": "gist", "workers": 1}
     batch.run(tmp_path / f"once{suffix}", tmp_path / "twice.csv", **again, **LEAD)
+    if suffix not in (".csv", ".tsv"):
+        rows[1][0] = "'=1+1"
     assert read_csv(tmp_path / "twice.csv") == [
         ["note", "text", "summary", "error", "gist", "gist_error"],
         *([*row, *[first_sentence(number), ""] * 2] for number, row in enumerate(rows)),
@@ -94,3 +96,13 @@ def test_a_cell_too_long_for_a_workbook_is_refused_at_the_start(tmp_path):
     with pytest.raises(GistfulError, match=r"Line 3 .* 32,767"):
         batch.run(source, tmp_path / "out.xlsx", **LEAD)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_text_from_a_typed_table_does_not_become_a_formula_in_csv(tmp_path):
+    live = ["=1+1", " =A1", "@SUM(1)", '-2+HYPERLINK ("x")', "+cmd|' /C calc'!A0"]
+    harmless = ["-5", "+44 (0)20 7946", "@name thanks!", "-Xk3_id", "a=b", "'=kept"]
+    rows = [{"=note": note, "text": text(1)} for note in live + harmless]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    batch.run(tmp_path / "in.jsonl", tmp_path / "out.csv", column="text", workers=1, **LEAD)
+    notes = [row[0] for row in read_csv(tmp_path / "out.csv")]
+    assert notes == ["'=note", *(f"'{note}" for note in live), *harmless]

@@ -56,6 +56,17 @@ def test_changed_input_is_noticed_though_its_size_and_time_are_not(job):
         batch.run(*job, **LEAD)
 
 
+def test_a_model_that_was_trained_again_is_noticed(tmp_path):
+    paths = orders(tmp_path, ROWS), tmp_path / "out.csv"
+    (model := tmp_path / "model").mkdir()
+    with chat_server(lambda number: True) as server:  # so that the folder need hold no real model
+        options = {"endpoint": server.url, "model": model, "sentences": 1}
+        interrupt(*paths, **options)
+        (model / "model.safetensors").touch()
+        with pytest.raises(GistfulError, match="the model's folder changed"):
+            batch.run(*paths, **options)
+
+
 def test_input_that_changes_during_the_job_is_noticed(tmp_path):
     source = orders(tmp_path, 3)
     with pytest.raises(GistfulError, match="changed while"):
@@ -127,6 +138,15 @@ def test_a_killed_job_redoes_no_finished_row(tmp_path, workers):
     assert read_csv(output) == summarized_orders(ROWS)
     assert result.resumed >= 24
     assert server.asked.total() == len(server.asked) == ROWS - result.resumed
+
+
+def test_a_models_batch_is_saved_whole_before_the_next_begins(tmp_path):
+    paths = orders(tmp_path, ROWS), tmp_path / "out.csv"
+    with chat_server(lambda number: True) as server:
+        options = {"endpoint": server.url, "model": "any", "sentences": 1}
+        interrupt(*paths, **options)
+        first = len(server.asked)
+        assert batch.run(*paths, **options).resumed == first < ROWS
 
 
 def is_working(process):

@@ -1,33 +1,21 @@
 """Tasks shared among the workers of a Dask cluster."""
 
 import pickle
-import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, nullcontext
-from dataclasses import asdict, replace
-from functools import lru_cache
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import distributed
+from distributed.comm import get_address_host
 
-from gistful.batch.work import (
-    Outcome,
-    Reports,
-    Task,
-    chunks,
-    confirm,
-    crashed,
-    outcomes,
-    uses_model,
-)
+from gistful.batch.cluster_worker import File, settle, summarize
+from gistful.batch.work import Outcome, Reports, Task, chunks, crashed
 from gistful.errors import GistfulError
-from gistful.pipeline.options import Options
 from gistful.progress import Progress
-from gistful.readers import MAX_BYTES, read_bytes
-from gistful.summarizer import Summarizer
+from gistful.readers import MAX_BYTES
 from gistful.version import __version__
 
 _CONNECT_SECONDS = 10
@@ -39,6 +27,7 @@ class Cluster:
     def __init__(self, address: str, progress: Progress) -> None:
         self._progress = progress
         try:
+            get_address_host(address)  # a client would hang on an unknown scheme
             self._client = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
@@ -58,7 +47,7 @@ class Cluster:
     def settle(self, options: dict[str, Any]) -> dict[str, Any]:
         """Have one worker decide, for them all, what `auto` means."""
         self._progress("Waiting for a worker to load the method", 0, None)
-        future = self._client.submit(_settle, pickle.dumps(options), __version__, pure=False)
+        future = self._client.submit(settle, pickle.dumps(options), __version__, pure=False)
         with _on_cluster():
             return dict(future.result())
 
@@ -78,7 +67,7 @@ class Cluster:
                 # As bytes, so that Dask does not search users' text for the keys of its tasks.
                 packed = pickle.dumps((options, list(map(_with_content, chunk)), details))
                 with _on_cluster():
-                    future = self._client.submit(_summarize, packed, __version__, pure=False)
+                    future = self._client.submit(summarize, packed, __version__, pure=False)
                 sent[future] = chunk
                 finishing.add(future)
             if not sent:
@@ -92,12 +81,15 @@ def _report(
 ) -> list[Outcome]:
     with _on_cluster():
         try:
-            return list(future.result())
+            done = list(future.result())
         except distributed.KilledWorker:  # it has brought down several: find the row to blame
             if len(chunk) == 1:
                 return [crashed(chunk[0])]
             retries.extend([task] for task in chunk)
             return []
+    if rest := chunk[len(done) :]:
+        retries.append(rest)
+    return done
 
 
 @contextmanager
@@ -114,66 +106,11 @@ def _on_cluster() -> Iterator[None]:
         ) from error
 
 
-class _File(NamedTuple):
-    """A file on its way to a worker, which may not see this machine's disks."""
-
-    name: str
-    content: bytes
-
-
 def _with_content(task: Task) -> Task:
     if not isinstance(task.source, Path):
         return task
     try:
         with task.source.open("rb") as file:  # one byte too many is enough for it to be refused
-            return Task(task.number, _File(task.source.name, file.read(MAX_BYTES + 1)))
+            return Task(task.number, File(task.source.name, file.read(MAX_BYTES + 1)))
     except OSError as error:
         return Task(task.number, GistfulError(f"Cannot read {task.source}: {error.strerror}."))
-
-
-# What follows runs on the workers.
-
-_loading = threading.Lock()
-_model_in_use = threading.Lock()
-
-
-@lru_cache(maxsize=1)
-def _kept(options: Options) -> Summarizer:
-    return Summarizer(**asdict(options))
-
-
-@contextmanager
-def _summarizer(options: dict[str, Any], version: str) -> Iterator[Summarizer]:
-    """The one that all of this worker's threads share, so that its model loads once."""
-    if version != __version__:
-        raise GistfulError(f"A worker has gistful {__version__}. Install {version} there too.")
-    threads = options["threads"] or distributed.get_worker().state.nthreads
-    with _loading:
-        summarizer = _kept(replace(Options(**options), threads=threads))
-    try:
-        yield summarizer
-    except GistfulError:
-        _kept.cache_clear()  # it remembers a failure to load, which the user may now put right
-        raise
-
-
-def _settle(packed: bytes, version: str) -> dict[str, Any]:
-    with _summarizer(pickle.loads(packed), version) as summarizer:
-        return summarizer.settled_options()
-
-
-def _summarize(packed: bytes, version: str) -> list[Outcome]:
-    options, tasks, details = pickle.loads(packed)
-    # A model takes all of the worker's threads for one chunk.
-    turn = _model_in_use if uses_model(options) and not options["endpoint"] else nullcontext()
-    with _summarizer(options, version) as summarizer, turn:
-        return list(outcomes(confirm(summarizer, options), map(_read, tasks), details))
-
-
-def _read(task: Task) -> Task:
-    if not isinstance(task.source, _File):
-        return task
-    try:
-        return Task(task.number, read_bytes(task.source.content, task.source.name))
-    except GistfulError as error:
-        return Task(task.number, error)

@@ -16,6 +16,7 @@ from gistful.batch.publish import Destination
 from gistful.batch.runners import Runner, runner, while_answering
 from gistful.batch.work import Task, portable
 from gistful.errors import GistfulError
+from gistful.models.hub import folder_version
 from gistful.progress import Progress, silent
 from gistful.summarizer import Summarizer
 from gistful.version import __version__
@@ -65,6 +66,8 @@ def run(
     `options` are those of `Summarizer`. A row that fails has its error in the output and is
     counted in the result. After a kill or an exception, the same call goes on where it stopped.
     """
+    if source == "":  # as a Path, it would be this folder
+        raise GistfulError("The input's name is empty. Name a table or a folder.")
     source, output = Path(source), Path(output)
     keys = [group_by] if isinstance(group_by, str) else list(group_by or ())
     options = asdict(Summarizer(**options).options)  # checked, and with their defaults
@@ -72,7 +75,7 @@ def run(
     destination = Destination(output, source, overwrite)
 
     with ExitStack() as stack:
-        if not source.is_dir():
+        if not os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises where it may not look)
             rows = stack.enter_context(table_input(source, column, keys, sheet, progress))
         elif column or keys or sheet:
             raise GistfulError("A folder has no columns or sheets: each file is summarized whole.")
@@ -87,6 +90,7 @@ def run(
         job = portable(options)
         job |= {"column": rows.column, "group-by": keys, "sheet": sheet, "details": details}
         job |= {"input": rows.fingerprint(), "version of gistful": __version__}
+        job["model's folder"] = folder_version(options["model"])
         resumed = _resume(journal, job, restart)
         if resumed < rows.count:
             with runner(workers, scheduler, progress) as where:
@@ -109,7 +113,7 @@ def _resume(journal: Journal, job: dict[str, Any], restart: bool) -> int:
         journal.clear()
         journal.note("job", job)
     earlier = journal.fact("job")
-    changed = [name for name in job | earlier if job.get(name) != earlier.get(name)]
+    changed = [name for name in earlier if job.get(name) != earlier[name]]
     if changed:
         raise GistfulError(
             f"An unfinished job for this output has {_some(len(journal), 'row')} done, but the "

@@ -10,31 +10,15 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from multiprocessing.connection import Connection, wait
-from time import monotonic
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from gistful.batch.work import Outcome, Task, confirm, crashed, outcomes, uses_model
+from gistful.batch.work import Outcome, Task, confirm, crashed, reports, uses_model
 from gistful.errors import GistfulError
 from gistful.summarizer import Summarizer
-
-_REPORT_SECONDS = 0.05
-
-
-def reports(stream: Iterable[Outcome]) -> Iterator[list[Outcome]]:
-    """Outcomes in lots: a slow row by itself, and quick ones together."""
-    lot = []
-    last = monotonic()
-    for outcome in stream:
-        lot.append(outcome)
-        if monotonic() - last >= _REPORT_SECONDS:
-            yield lot
-            lot, last = [], monotonic()
-    if lot:
-        yield lot
 
 
 def in_processes(
@@ -126,7 +110,7 @@ def _serve(connection: Connection, options: dict[str, Any], details: bool) -> No
         threadpool_limits(options["threads"])  # or NumPy, in every worker, spins on every core
         connection.send([])
         while True:
-            for report in reports(outcomes(summarizer, chunk, details)):
+            for report in reports(summarizer, chunk, details):
                 connection.send(report)
             chunk = connection.recv()
     except GistfulError as error:

@@ -18,11 +18,20 @@ class Destination:
         self.journal = output.with_name(f"{output.name}.resume")
         self._partial = output.with_name(f".{output.name}.partial")
         self._overwrite = overwrite
+        try:
+            self._check_place(source)
+        except OSError as error:
+            raise GistfulError(
+                f"Cannot write {output}: {error.strerror}. Choose another --output."
+            ) from error
+
+    def _check_place(self, source: Path) -> None:
+        output = self.output
         if not output.parent.is_dir():
             raise GistfulError(f"There is no folder {output.parent}. Create it first.")
         if output.is_dir():
             raise GistfulError(f"{output} is a folder. Name a file for --output.")
-        if output.exists() and source.exists() and output.samefile(source):
+        if output.exists() and os.access(source, os.F_OK) and output.samefile(source):
             raise GistfulError(f"{output} is the input. Choose another --output.")
         if not self.journal.exists():
             self.check_free(None)

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from threadpoolctl import threadpool_limits
 
-from gistful.batch.processes import in_processes, reports
-from gistful.batch.work import Outcome, Reports, Task, chunks, confirm, outcomes, uses_model
+from gistful.batch.processes import in_processes
+from gistful.batch.work import Outcome, Reports, Task, chunks, confirm, reports, uses_model
 from gistful.errors import GistfulError, needs_extra
 from gistful.models import available_threads
 from gistful.progress import Progress
@@ -49,7 +49,7 @@ class Local:
             first = self._loaded or Summarizer(progress=self._progress)
             summarizer = confirm(first.with_options(**options), options)
             with threadpool_limits(None if uses_model(options) else 1):
-                yield from reports(outcomes(summarizer, tasks, details))
+                yield from reports(summarizer, tasks, details)
             return
         self._loaded = None  # each worker loads its own
         options = options | {"threads": max(1, cores // workers)}

@@ -4,16 +4,19 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from json import dumps
 from pathlib import Path
+from time import monotonic
 from typing import Any, NamedTuple
 
 from gistful.errors import GistfulError
 from gistful.summarizer import METHODS, Summarizer
 from gistful.summary import Summary
+from gistful.terminal import printable
 from gistful.text.words import encodable
 
 _CHUNK_CHARACTERS = 150_000
 _CHUNK_ROWS = 500
 _MODEL_ROWS = 16  # enough to rewrite together
+_REPORT_SECONDS = 0.05
 
 
 class Task(NamedTuple):
@@ -58,10 +61,26 @@ def crashed(task: Task) -> Outcome:
     return Outcome(task.number, error="Its worker died on each try, perhaps for lack of memory.")
 
 
-def outcomes(summarizer: Summarizer, tasks: Iterable[Task], details: bool) -> Iterator[Outcome]:
-    """An outcome for each task, as soon as there is one. No row can stop the others."""
-    tasks = iter(tasks)
+def reports(summarizer: Summarizer, tasks: Iterable[Task], details: bool) -> Reports:
+    """The tasks' outcomes in order, in lots: each batch of a model's, and quick rows together."""
+    pause = 0 if METHODS[summarizer.options.method].model else _REPORT_SECONDS
     started: deque[Task] = deque()
+    lot = []
+    last = monotonic()
+    for outcome in _outcomes(summarizer, iter(tasks), started, details):
+        lot.append(outcome)
+        # Rows that were started together finish together, and must not wait for the next ones.
+        if (not started and monotonic() - last >= pause) or len(lot) >= _CHUNK_ROWS:
+            yield lot
+            lot, last = [], monotonic()
+    if lot:
+        yield lot
+
+
+def _outcomes(
+    summarizer: Summarizer, tasks: Iterator[Task], started: deque[Task], details: bool
+) -> Iterator[Outcome]:
+    """An outcome for each task, which is in `started` until then. No row can stop the others."""
 
     def sources() -> Iterator[Any]:
         for task in tasks:
@@ -96,7 +115,7 @@ def _outcome(task: Task, result: Summary | GistfulError, details: bool) -> Outco
     if isinstance(task.source, GistfulError):
         result = task.source
     if isinstance(result, GistfulError):
-        return Outcome(task.number, error=encodable(" ".join(str(result).splitlines())))
+        return Outcome(task.number, error=printable(str(result)))
     return Outcome(
         task.number,
         encodable(result.text),
