@@ -1,6 +1,7 @@
 """`gistful evaluate`, and `gistful runs` on what it stores."""
 
 import csv
+import errno
 import json
 import shlex
 import subprocess
@@ -119,3 +120,22 @@ def test_a_csv_export_holds_no_formulas(folder):
     gistful("evaluate data.csv --output-column mine")
     (row,) = csv.DictReader(gistful("runs export --format csv").stdout.splitlines())
     assert (row["id"], row["summary"], row["ROUGE-1 f1"]) == ("'@a", "'=1+1", "1.0")
+
+
+def test_options_may_come_before_a_subcommand():
+    gistful("evaluate sample --method lead --method luhn --store other.db")
+    assert json.loads(gistful("runs --store other.db --json show").stdout)["rows"] == 12
+    assert "/study/" in gistful("study --store other.db create").stdout
+
+
+def test_an_export_is_whole_and_of_the_kind_that_its_name_says(folder, monkeypatch):
+    def half(run, file):
+        file.write("id,")
+        raise OSError(errno.ENOSPC, "No space left")
+
+    gistful("evaluate sample --method lead --limit 2")
+    monkeypatch.setattr("gistful.experiment.archive.write_csv", half)
+    for name, cause in ("run.xlsx", "cannot be written as .xlsx"), ("run.csv", "No space left"):
+        with pytest.raises(GistfulError, match=cause):
+            gistful(f"runs export --output {name}")
+        assert not (folder / name).exists()

@@ -60,6 +60,44 @@ def test_exit_statuses(arguments, given, status):
     assert status == 2 or len(errors.splitlines()) == 1
 
 
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["evalute", "sample"], "`gistful evaluate ...`"),
+        (["summarise", ARTICLE], "`gistful FILE`"),
+        (["The ferry stops in May. A bus replaces it."], "pipe it in"),
+        ([""], "name is empty"),
+    ],
+    ids=["command", "summarize", "text", "unset variable"],
+)
+def test_an_input_that_is_no_file_gets_advice(arguments, advice):
+    status, _, errors = run(*arguments)
+    assert (status, len(errors.splitlines())) == (1, 1)
+    assert advice in errors
+
+
+def test_each_tells_files_of_one_name_apart_and_shows_no_control_character(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "index.txt").write_text("The bell \x07 rang at noon today.")
+    _, output, errors = run(tmp_path, tmp_path / "gone\x07.txt", "--each", "--method=lead")
+    assert output.splitlines()[::3] == [str(tmp_path / name / "index.txt") for name in "ab"]
+    assert "gone .txt does not exist" in errors
+    assert "\x07" not in output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "says"), [(">/dev/full", "No space left"), ("- <&-", "is empty")]
+)
+def test_a_full_disk_or_a_closed_stream_gets_one_line(redirection, says):
+    script = f'"$0" -m gistful read "$1" {redirection}'
+    done = subprocess.run(["sh", "-c", script, sys.executable, ARTICLE], capture_output=True)
+    (line,) = done.stderr.decode().splitlines()
+    assert done.returncode == 1
+    assert says in line
+
+
 def test_help_loads_no_heavy_library():
     _, output, imports = run("--help", PYTHONPROFILEIMPORTTIME="1")
     assert "evaluate" in output

@@ -136,6 +136,15 @@ def test_a_bad_form_or_file_gets_one_line(server):
     assert response.json()["detail"].startswith("report.pdf ")
 
 
+def test_a_files_name_or_a_wrong_route_gets_advice(server):
+    named = server.client.post("/summarize", files={"file": (None, "report.pdf")})
+    assert "file=@NAME" in named.json()["detail"]
+    for path, status in ("/summarize", 405), ("/docs", 404):
+        answer = server.client.get(path)
+        assert answer.status_code == status
+        assert "/openapi.json" in answer.json()["detail"]
+
+
 def test_a_request_cannot_open_a_path_or_an_address(server, tmp_path):
     private = tmp_path / "private.txt"
     private.write_text("The key is under the geranium.")

@@ -2,13 +2,18 @@
 
 import io
 import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import click
 
 from gistful.errors import GistfulError
+from gistful.models import available_threads
+from gistful.terminal import printable
 
 # Each is the `command` of the module of that name, which is imported only when it is needed.
 COMMANDS = {
@@ -56,15 +61,55 @@ app = _Gistful("gistful", context_settings={"help_option_names": ["-h", "--help"
 
 
 def main() -> None:
-    for stream in sys.stdout, sys.stderr:  # a pipe on Windows, say, has a legacy code page
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    _prepare_process()
     if "_GISTFUL_COMPLETE" in os.environ:
         from gistful.cli.completion import register
 
         register()
     try:
-        app(prog_name="gistful")
+        status = app(prog_name="gistful", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except click.Abort as abort:
+        if not isinstance(abort.__cause__, KeyboardInterrupt):
+            raise
+        _end_by_interrupt()
+    except BrokenPipeError:  # as after `| head`, which has all that it wants
+        _fail(None)
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        _fail(f"{subject}{error.strerror or error}. Put that right, and run the command again.")
     except GistfulError as error:
-        click.echo(f"gistful: {' '.join(str(error).splitlines())}", err=True)
-        sys.exit(1)
+        _fail(str(error))
+    sys.exit(status)
+
+
+def _prepare_process() -> None:
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
+    for stream in sys.stdout, sys.stderr:  # a pipe on Windows, say, has a legacy code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if "OMP_NUM_THREADS" not in os.environ:  # NumPy would count a container's host's cores
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", str(available_threads()))
+
+
+def _fail(message: str | None) -> NoReturn:
+    with suppress(OSError):
+        sys.stdout.close()  # or what cannot be written would fail again at exit
+    if message:
+        click.echo(f"gistful: {printable(message)}", err=True)
+    sys.exit(1)
+
+
+def _end_by_interrupt() -> NoReturn:
+    """End at once, whatever other threads are doing, and so that a shell's loop stops too."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    if os.name == "posix":
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+    os._exit(128 + signal.SIGINT)

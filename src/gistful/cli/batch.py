@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,11 +9,9 @@ import click
 from gistful.cli.console import notify, progress_bar
 from gistful.cli.options import summary_options
 
-_INTERRUPTED = 130
-
 
 @click.command("batch")
-@click.argument("source", metavar="INPUT", type=click.Path(path_type=Path, readable=False))
+@click.argument("source", metavar="INPUT")
 @click.option(
     "--output",
     "-o",
@@ -30,7 +27,9 @@ _INTERRUPTED = 130
     help="One summary for each value of this column. Repeat it for several.",
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
-@click.option("--output-column", default="summary", metavar="NAME", help="In place of `summary`.")
+@click.option(
+    "--output-column", default="summary", metavar="NAME", help="A name in place of `summary`."
+)
 @click.option("--details", is_flag=True, help="Add each summary's sources and support, as JSON.")
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 @click.option("--restart", is_flag=True, help="Forget an unfinished job for this output.")
@@ -38,16 +37,19 @@ _INTERRUPTED = 130
     "--workers",
     type=click.IntRange(1),
     metavar="N",
-    help="Processes. Default: enough for all cores.",
+    help="Processes. Default: one for each core, or one in all for a model.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @summary_options()
-def command(source: Path, output: str, **options: Any) -> None:
+def command(source: str, output: str, **options: Any) -> None:
     """Summarize every row of a table, or every file of a folder.
 
-    The output has the input's rows and columns, and two more columns: summary and error. If the
-    job is stopped or killed, the same command goes on from there. The exit status is 1 if any row
-    failed.
+    INPUT is a CSV, TSV, JSON Lines, Parquet or XLSX file, or a folder. The output has its rows
+    and columns, and two more columns: summary and error. If the job is stopped or killed, the same
+    command goes on from there. The exit status is 1 if any row failed.
+
+    \b
+      gistful batch reviews.csv --output summaries.csv --words 30
     """
     from gistful.batch import run
 
@@ -58,7 +60,7 @@ def command(source: Path, output: str, **options: Any) -> None:
             result = run(source, output, progress=progress, **options)
     except KeyboardInterrupt:
         notify("Stopped. Run the same command to resume.")
-        sys.exit(_INTERRUPTED)
+        raise
     for notice in result.notices:
         notify(notice)
     click.echo(str(result), err=True)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from gistful.progress import Progress
+from gistful.terminal import printable
 
 if TYPE_CHECKING:
     import rich.progress
 
 
 def notify(message: str) -> None:
-    click.secho(message, err=True, dim=True)
+    click.secho(printable(message), err=True, dim=True)
 
 
 class _Bar:

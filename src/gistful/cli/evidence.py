@@ -1,6 +1,5 @@
 """A summary's sentences, each with its support and the passages behind it."""
 
-import re
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -9,8 +8,8 @@ import click
 
 from gistful.document import Document
 from gistful.summary import SUPPORTED, Sentence, Span, Summary
+from gistful.terminal import printable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MARGIN = " " * 17
 
 
@@ -47,9 +46,5 @@ def _passage(span: Span, documents: Sequence[Document]) -> str:
 
 def _wrapped(text: str, width: int, prefix: str = "") -> str:
     indent = _MARGIN + prefix
-    return textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent=indent)
-
-
-def printable(text: str) -> str:
-    """On one line, without the control characters that would drive a terminal."""
-    return " ".join(_CONTROL.sub(" ", text).split())
+    line = " ".join(printable(text).split())
+    return textwrap.fill(line, width, initial_indent=indent, subsequent_indent=indent)

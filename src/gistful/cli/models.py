@@ -1,8 +1,12 @@
 """`gistful models`"""
 
+from pathlib import Path
+
 import click
 
 from gistful.cli.console import notify, progress_bar
+from gistful.errors import needs_extra
+from gistful.progress import Progress
 
 
 @click.group(invoke_without_command=True)
@@ -31,14 +35,29 @@ def list_models() -> None:
 @command.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 def fetch(names: tuple[str, ...]) -> None:
-    """Download and convert models: by default, those for summaries and for headlines."""
-    from gistful.generate.engine import prepare
+    """Download and convert models now.
+
+    With no NAME, these are the models for summaries and for headlines. For recordings, name
+    openai/whisper-base too.
+    """
     from gistful.models.hub import PINNED
 
     for name in names or PINNED:
         with progress_bar() as progress:
-            prepare(name, progress)
+            _prepare(name, progress)
         click.echo(f"{name} is ready.")
+
+
+def _prepare(name: str, progress: Progress) -> None:
+    if "whisper" in Path(name).name.lower():
+        with needs_extra("audio", "A speech model"):
+            from gistful.readers.whisper import converted
+
+        converted(name, progress)
+    else:
+        from gistful.generate.engine import prepare
+
+        prepare(name, progress)
 
 
 @command.command()

@@ -1,13 +1,14 @@
 """`gistful read`: the text that would be summarized."""
 
 import json
-import sys
 from dataclasses import asdict
 
 import click
 
 from gistful.cli.console import notify, progress_bar
+from gistful.cli.inputs import list_inputs, read_input
 from gistful.cli.options import json_option
+from gistful.terminal import printable
 
 
 @click.command("read")
@@ -19,23 +20,18 @@ def command(inputs: tuple[str, ...], as_json: bool) -> None:
     An INPUT is a file, a folder or a URL; standard input is read if there is none. With --json,
     each document is one line, with its title, its blocks and the page or time of each.
     """
-    from gistful.readers import expand, read, read_stream
-
-    if not inputs and sys.stdin.isatty():
-        raise click.UsageError("Name a file, a folder or a URL, or pipe text in.")
-    sources = expand(inputs, notify)
-    for source in sources or ["-"]:
+    sources = list_inputs(inputs)
+    for source in sources:
         with progress_bar() as progress:
-            if str(source) == "-":
-                document = read_stream(sys.stdin.buffer, progress=progress)
-            else:
-                document = read(source, progress=progress)
+            document = read_input(source, progress)
         several = len(sources) > 1
         for notice in document.notices:
             notify(f"{document.name}: {notice}" if several else notice)
         if as_json:
             click.echo(json.dumps(asdict(document)))
-        elif several:
-            click.echo(f"==> {click.format_filename(source)} <==\n{document.text.strip()}\n")
+            continue
+        text = printable(document.text, keep_layout=True)
+        if several:
+            click.echo(f"==> {printable(str(source))} <==\n{text.strip()}\n")
         else:
-            click.echo(document.text.rstrip())
+            click.echo(text.rstrip())

@@ -1,56 +1,23 @@
 """`gistful rouge`: score summaries against references."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gistful.cli.console import notify
-from gistful.cli.options import json_option
+from gistful.cli.options import json_option, scoring_options
 
-# Named as `gistful.rouge`'s keywords are. None leaves a setting as the preset has it.
-_SCORING_OPTIONS: dict[str, dict[str, Any]] = {
-    "--preset": {
-        "metavar": "NAME",
-        "help": "perl, rouge-score, duc2004-task1, duc2004-task2, gigaword or cnndm.",
-    },
-    "--flags": {"metavar": "TEXT", "help": 'ROUGE-1.5.5\'s options, as in "-n 2 -m".'},
-    "--metrics": {"metavar": "LIST", "help": "As in 1,2,L,W-1.2,SU4. Default: 1,2,L."},
-    "--stem/--no-stem": {"help": "Compare stems. On by default."},
-    "--drop-stop-words/--keep-stop-words": {"help": "Kept by default."},
-    "--word-limit": {"type": int, "metavar": "N", "help": "Score only the first N words."},
-    "--byte-limit": {"type": int, "metavar": "N", "help": "Score only the first N bytes."},
-    "--split/--no-split": {"help": "Find the sentences of running text, for ROUGE-L."},
-    "--combine": {"metavar": "HOW", "help": "Several references: best-f1, best-recall, pooled."},
-}
-SCORING = (
-    "preset",
-    "flags",
-    "metrics",
-    "stem",
-    "stop_words",
-    "word_limit",
-    "byte_limit",
-    "split",
-    "combine",
-)
-
-
-def scoring_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `gistful.rouge`, under the names in `SCORING`."""
-    for name, (flag, settings) in reversed([*zip(SCORING, _SCORING_OPTIONS.items(), strict=True)]):
-        command = click.option(flag, name, default=None, **settings)(command)
-    return command
+_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("rouge")
-@click.argument("candidates", type=click.Path(path_type=Path))
-@click.argument("references", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("candidates", type=_PATH)
+@click.argument("references", nargs=-1, required=True, type=_PATH)
 @scoring_options
-@click.option("--language", metavar="CODE", help="Use this language's stems and stop words (ru).")
-@click.option("--output-column", metavar="NAME", help="The candidates' column, or their system.")
+@click.option("--language", metavar="CODE", help="For stems and stop words, such as ru.")
+@click.option("--output-column", metavar="NAME", help="The candidates' column or system.")
 @click.option("--reference-column", metavar="NAME", multiple=True, help="The references' column.")
 @click.option("--intervals", is_flag=True, help="Add bootstrap confidence intervals.")
 @click.option("--per-item", is_flag=True, help="Print JSON, with every item's scores.")

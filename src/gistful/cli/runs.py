@@ -9,21 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gistful.cli.console import notify
-from gistful.cli.evaluate import display, display_options, store_option
-from gistful.cli.options import json_option
+from gistful.cli.display import display, display_options
+from gistful.cli.options import hand_down, json_option, open_store, store_option
 from gistful.errors import GistfulError
 
 if TYPE_CHECKING:
     from gistful.experiment.report import Section
-    from gistful.experiment.store import Store
-
-
-def _open(address: str | None) -> "Store":
-    """The store named after the subcommand or before it, open until the command ends."""
-    from gistful.experiment.store import Store
-
-    context = click.get_current_context()
-    return context.with_resource(Store(address or context.obj, create=False))
 
 
 @click.group("runs", invoke_without_command=True)
@@ -35,9 +26,10 @@ def command(context: click.Context, store: str | None, as_json: bool) -> None:
 
     Name a run by its id, the start of its id, or `last`.
     """
-    context.obj = store
     if context.invoked_subcommand is None:
         context.invoke(list_runs, store=store, as_json=as_json)
+    else:
+        hand_down(context, store=store, as_json=as_json)
 
 
 @command.command("list")
@@ -48,8 +40,8 @@ def list_runs(store: str | None, as_json: bool) -> None:
     from gistful.experiment.store.address import Address
     from gistful.metrics.grid import Grid
 
-    address = Address.parse(store or click.get_current_context().obj)
-    listings = [] if address.path and not address.path.exists() else _open(store).listings()
+    address = Address.parse(store)
+    listings = [] if address.is_missing else open_store(store).listings()
     if as_json:
         records = [asdict(run) | {"finished": run.finished} for run in listings]
         click.echo(json.dumps({"runs": records}, default=lambda moment: moment.isoformat()))
@@ -77,7 +69,7 @@ def list_runs(store: str | None, as_json: bool) -> None:
 @display_options
 def show(run: str, store: str | None, **shown: Any) -> None:
     """Print a run's tables again. Its report includes any reader studies."""
-    opened = _open(store)
+    opened = open_store(store)
     loaded = opened.load(run)
 
     def studies() -> "list[Section]":
@@ -93,10 +85,13 @@ def show(run: str, store: str | None, **shown: Any) -> None:
 @store_option
 @display_options
 def compare(runs: tuple[str, ...], store: str | None, **shown: Any) -> None:
-    """Test the systems of several runs against each other, on the rows that they share."""
+    """Test several runs' systems against each other.
+
+    They are compared on the rows that the runs share.
+    """
     from gistful.experiment.archive import merge
 
-    opened = _open(store)
+    opened = open_store(store)
     loaded = [opened.load(run) for run in dict.fromkeys(map(opened.resolve, runs))]
     merged = merge(loaded)
     if any(len(run.examples) > len(merged.examples) for run in loaded):
@@ -106,24 +101,34 @@ def compare(runs: tuple[str, ...], store: str | None, **shown: Any) -> None:
 
 @command.command()
 @click.argument("run", default="last")
-@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="A new file.")
-@click.option("--format", "form", type=click.Choice(["jsonl", "csv"]), help="Default: by suffix.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A new file. Default: standard output.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["jsonl", "csv"]),
+    help="Default: csv for a .csv file, and else jsonl.",
+)
 @store_option
 def export(run: str, output: Path | None, form: str | None, store: str | None) -> None:
     """Write a run's texts and scores as JSON Lines or CSV."""
     from gistful.experiment.archive import write_csv, write_json_lines
+    from gistful.experiment.files import new_file
 
-    loaded = _open(store).load(run)
-    is_csv = form == "csv" if form else output is not None and output.suffix.lower() == ".csv"
+    suffix = output.suffix.lower() if output else ""
+    if not form and suffix in (".gz", ".parquet", ".tsv", ".xlsx"):
+        raise GistfulError(f"A run cannot be written as {suffix}. End the name in .jsonl or .csv.")
+    is_csv = form == "csv" if form else suffix == ".csv"
     write = write_csv if is_csv else write_json_lines
+    loaded = open_store(store).load(run)
     if output is None:
         write(loaded, sys.stdout)
         return
-    try:
-        with output.open("x", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as file:
-            write(loaded, file)
-    except OSError as error:
-        raise GistfulError(f"Cannot write {output}: {error.strerror}. Choose another.") from error
+    with new_file(output, "utf-8-sig" if is_csv else "utf-8") as file:
+        write(loaded, file)
     notify(f"Wrote {output}")
 
 
@@ -131,7 +136,7 @@ def export(run: str, output: Path | None, form: str | None, store: str | None) -
 @click.argument("runs", nargs=-1, required=True)
 @store_option
 def delete(runs: tuple[str, ...], store: str | None) -> None:
-    """Delete runs, with their documents, summaries and scores."""
-    opened = _open(store)
+    """Delete runs, with their texts, scores and reader studies."""
+    opened = open_store(store)
     for run in dict.fromkeys(map(opened.resolve, runs)):
         notify(f"Deleted run {opened.delete(run)}")

@@ -78,6 +78,8 @@ def command(max_megabytes: int, **options: Any) -> None:
         import python_multipart  # noqa: F401 (or the first upload would find it missing)
 
         from gistful.web.server import serve
+    if settings.audio:
+        import gistful.readers.speech  # noqa: F401 (likewise)
 
     def announce(url: str) -> None:
         click.echo(f"gistful is at {url}")

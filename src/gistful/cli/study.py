@@ -1,8 +1,7 @@
 """`gistful study`: make a blind reader study from a stored run, and see what readers chose."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gistful.cli.console import notify
-from gistful.cli.evaluate import store_option
-from gistful.cli.options import json_option
+from gistful.cli.options import hand_down, json_option, open_store, store_option
+from gistful.terminal import printable
 
 if TYPE_CHECKING:
     from gistful.experiment.store import Store
@@ -20,31 +19,40 @@ if TYPE_CHECKING:
 _COUNT = click.IntRange(min=1)
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
+
+def _check_url(context: click.Context, option: click.Option, url: str) -> str:
+    if not url.lower().startswith(("http://", "https://")):
+        raise click.BadParameter("Start it with http:// or https://.")
+    return url
+
+
 _url_option = click.option(
     "--url",
     default="http://127.0.0.1:8000",
     show_default=True,
     metavar="ADDRESS",
+    callback=_check_url,
     help="Where readers reach `gistful serve`.",
 )
 _study_argument = click.argument("name", metavar="[STUDY]", default="last")
 
 
 @click.group("study")
-def command() -> None:
+@store_option
+@click.pass_context
+def command(context: click.Context, store: str | None) -> None:
     """Run a blind reader study: people pick between two unnamed summaries of each article.
 
-    RUN and STUDY are an id, the start of one, or "last".
+    RUN and STUDY are an id, the start of one, or `last`.
     """
+    hand_down(context, store=store)
 
 
-@contextmanager
-def _opened(address: str | None) -> Iterator[tuple["Store", "Studies"]]:
-    from gistful.experiment.store import Store
+def _open(address: str | None) -> tuple["Store", "Studies"]:
     from gistful.experiment.study import Studies
 
-    with Store(address, create=False) as store:
-        yield store, Studies(store)
+    store = open_store(address)
+    return store, Studies(store)
 
 
 def _print_links(url: str, keys: Iterable[str]) -> None:
@@ -55,7 +63,11 @@ def _print_links(url: str, keys: Iterable[str]) -> None:
 @command.command()
 @click.argument("run", default="last")
 @click.option(
-    "--system", "systems", multiple=True, metavar="NAME", help="Repeat for each. Default: all."
+    "--system",
+    "systems",
+    multiple=True,
+    metavar="NAME",
+    help="A system to compare. Repeat for each. Default: all.",
 )
 @click.option("--articles", type=_COUNT, metavar="N", help="Rows to draw at random. Default: 20.")
 @click.option(
@@ -72,16 +84,16 @@ def create(run: str, readers: int | None, url: str, store: str | None, **options
     from gistful.experiment.study import new_study
 
     chosen = {name: value for name, value in options.items() if value is not None}
-    with _opened(store) as (runs, studies):
-        study = new_study(runs.load(run), **chosen)
-        studies.add(study, readers=readers)
-        notify(
-            f"Made study {study.id}. Articles: {len(study.articles):,}. "
-            f"For each reader: {study.per_reader:,}."
-        )
-        if study.lower_case:
-            notify("One system writes only in lower case, so every summary is shown that way.")
-        _print_links(url, studies.keys(study))
+    runs, studies = _open(store)
+    study = new_study(runs.load(run), **chosen)
+    studies.add(study, readers=readers)
+    notify(
+        f"Made study {study.id}. Articles: {len(study.articles):,}. "
+        f"For each reader: {study.per_reader:,}."
+    )
+    if study.lower_case:
+        notify("One system writes only in lower case, so every summary is shown that way.")
+    _print_links(url, studies.keys(study))
     notify(
         f"Links work while this runs: gistful serve{f' --store {runs.address}' if store else ''}"
     )
@@ -94,9 +106,9 @@ def create(run: str, readers: int | None, url: str, store: str | None, **options
 @store_option
 def links(name: str, add: int | None, url: str, store: str | None) -> None:
     """Print a study's links."""
-    with _opened(store) as (_, studies):
-        study = studies.find(name)
-        _print_links(url, studies.invite(study, add) if add else studies.keys(study))
+    _, studies = _open(store)
+    study = studies.find(name)
+    _print_links(url, studies.invite(study, add) if add else studies.keys(study))
 
 
 @command.command("list")
@@ -105,17 +117,17 @@ def list_studies(store: str | None) -> None:
     """List the studies."""
     from gistful.metrics.grid import Grid
 
-    with _opened(store) as (_, studies):
-        rows = [
-            [
-                study.id,
-                study.run,
-                f"{study.created.astimezone():%Y-%m-%d %H:%M}",
-                "closed" if study.closed else "open",
-                f"{len(studies.votes(study)):,}",
-            ]
-            for study in studies.all()
+    _, studies = _open(store)
+    rows = [
+        [
+            study.id,
+            study.run,
+            f"{study.created.astimezone():%Y-%m-%d %H:%M}",
+            "closed" if study.closed else "open",
+            f"{len(studies.votes(study)):,}",
         ]
+        for study in studies.all()
+    ]
     if rows:
         click.echo(Grid(["Study", "Run", "Made", "State", "Votes"], rows, words=range(4)).text())
     else:
@@ -132,12 +144,11 @@ def results(
     name: str, csv_file: Path | None, votes_file: Path | None, as_json: bool, store: str | None
 ) -> None:
     """Show win rates, sign tests, position bias and agreement."""
-    with _opened(store) as (runs, studies):
-        study = studies.find(name)
-        run, votes = runs.load(study.run), studies.votes(study)
     from gistful.experiment.study import export, statistics, tables
-    from gistful.metrics.grid import printable
 
+    runs, studies = _open(store)
+    study = studies.find(name)
+    run, votes = runs.load(study.run), studies.votes(study)
     found = statistics.analyse(run, study, votes)
     if csv_file:
         export.write_results(csv_file, found)
@@ -155,9 +166,9 @@ def results(
 @store_option
 def close(name: str, store: str | None) -> None:
     """Stop a study's links from showing texts and taking votes."""
-    with _opened(store) as (_, studies):
-        study = studies.find(name)
-        studies.close(study)
+    _, studies = _open(store)
+    study = studies.find(name)
+    studies.close(study)
     notify(f"Closed study {study.id}.")
 
 
@@ -166,7 +177,7 @@ def close(name: str, store: str | None) -> None:
 @store_option
 def delete(name: str, store: str | None) -> None:
     """Delete a study and its votes."""
-    with _opened(store) as (_, studies):
-        study = studies.find(name)
-        studies.delete(study)
+    _, studies = _open(store)
+    study = studies.find(name)
+    studies.delete(study)
     notify(f"Deleted study {study.id}.")

@@ -1,17 +1,23 @@
 """`gistful [INPUT ...]`"""
 
 import json
+import os
+import re
 import sys
+from collections import deque
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gistful.cli import COMMANDS
 from gistful.cli.console import notify, progress_bar
+from gistful.cli.inputs import list_inputs, read_input
 from gistful.cli.options import json_option, summary_options
 from gistful.errors import GistfulError
 from gistful.progress import Progress
+from gistful.terminal import printable
 from gistful.version import __version__
 
 if TYPE_CHECKING:
@@ -43,30 +49,35 @@ def command(
       gistful minutes.docx --words 100 --query "budget"
       gistful news/ --each --method headline
     """
-    if not inputs and sys.stdin.isatty():
-        raise click.UsageError("Name a file, a folder or a web page, or pipe text in.")
-    from gistful.readers import expand
+    _explain_mistake(inputs)
+    named = list_inputs(inputs)
     from gistful.summarizer import Summarizer
 
     with progress_bar() as progress:
         summarizer = Summarizer(**options, progress=progress)
-        named = expand(inputs or ["-"], notify)
         if each:
             _summarize_each(summarizer, named, progress, sources, as_json)
             return
-        documents = [_read(name, progress) for name in named]
+        documents = [read_input(name, progress) for name in named]
         if sys.stdout.isatty() and not (as_json or sources):
             _stream(summarizer, documents)
         else:
             _print(summarizer(documents), documents, sources, as_json)
 
 
-def _read(name: "Path | str", progress: Progress) -> "Document":
-    from gistful.readers import read, read_stream
-
-    if str(name) == "-":
-        return read_stream(sys.stdin.buffer, progress=progress)
-    return read(name, progress=progress)
+def _explain_mistake(inputs: tuple[str, ...]) -> None:
+    """Refuse a first input that is no file, but a misspelt command or the text itself."""
+    if not inputs or os.path.lexists(word := inputs[0]):
+        return
+    if len(word.split()) > 5 and not re.search(r"\.\w+$", word):
+        raise GistfulError(
+            f"There is no file {word[:40]!r}…. To summarize text itself, pipe it in: "
+            'echo "TEXT" | gistful'
+        )
+    meant = {name: f"gistful {name} ..." for name in COMMANDS}
+    meant |= {"summarize": "gistful FILE", "help": "gistful --help", "version": "gistful --version"}
+    if word.isalpha() and (close := get_close_matches(word, meant, 1, cutoff=0.75)):
+        raise GistfulError(f"There is no file {word!r}. Did you mean `{meant[close[0]]}`?")
 
 
 def _summarize_each(
@@ -77,26 +88,27 @@ def _summarize_each(
     as_json: bool,
 ) -> None:
     """An input that fails is reported, and the others go on."""
-    waiting: list[Document] = []
+    waiting: deque[tuple[str, Document]] = deque()
 
     def documents() -> "Iterator[Document]":
         for name in named:
             try:
-                waiting.append(_read(name, progress))
+                document = read_input(name, progress)
             except GistfulError as error:
                 notify(str(error))
             else:
-                yield waiting[-1]
+                waiting.append((str(name), document))
+                yield document
 
     done = 0
     for outcome in summarizer.each(documents(), errors="return"):
-        document = waiting.pop(0)
+        name, document = waiting.popleft()
         if isinstance(outcome, GistfulError):
             summarizer.load()  # if the model is at fault, every input would fail alike
-            notify(f"{document.name}: {outcome}")
+            notify(f"{name}: {outcome}")
             continue
         if len(named) > 1 and not as_json:
-            click.secho(("\n" if done else "") + _printable(str(document.name)), bold=True)
+            click.secho(("\n" if done else "") + printable(name), bold=True)
         _print(outcome, [document], sources, as_json)
         done += 1
     if done < len(named):
@@ -111,7 +123,7 @@ def _stream(summarizer: "Summarizer", documents: "list[Document]") -> None:
 
     def show(sentence: "Sentence") -> None:
         if job:  # one that needs no model is finished before `begin` returns, and printed whole
-            click.echo(" " * (len(job.sentences) > 1) + _printable(sentence.text), nl=False)
+            click.echo(" " * (len(job.sentences) > 1) + printable(sentence.text), nl=False)
 
     job = summarizer.begin(documents, show)
     if job.done:
@@ -131,11 +143,6 @@ def _print(summary: "Summary", documents: "list[Document]", sources: bool, as_js
 
         print_evidence(summary, documents)
     else:
-        click.echo(_printable(summary.text))
+        click.echo(printable(summary.text, keep_layout=True))
     for notice in summary.notices:
         notify(notice)
-
-
-def _printable(text: str) -> str:
-    """Without control characters, which a terminal would obey."""
-    return text.translate(dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}))

@@ -40,30 +40,52 @@ def _settings(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> 
     metavar="NAME=VALUE",
     help="A setting of the network, such as cell=gru.",
 )
-@click.option("--document", metavar="COLUMN", help="The documents' column, if it is unusual.")
-@click.option("--reference", multiple=True, metavar="COLUMN", help="The summaries' column.")
+@click.option(
+    "--document-column",
+    "--document",
+    "document",
+    metavar="NAME",
+    help="The documents, if their name is unusual.",
+)
+@click.option(
+    "--reference-column",
+    "--reference",
+    "reference",
+    multiple=True,
+    metavar="NAME",
+    help="The summaries. Repeat for several.",
+)
+@click.option("--query-column", "query", metavar="NAME", help="Each row's query, if it is used.")
 @click.option("--batch-size", type=int, metavar="N", help="Examples a step, in each process.")
 @click.option("--optimizer", metavar="NAME", help="adamw (the default), adagrad or sgd.")
-@click.option("--learning-rate", type=float, metavar="RATE", help="At its highest.")
-@click.option("--clip", type=float, metavar="NORM", help="The gradient's greatest norm (2).")
+@click.option("--learning-rate", type=float, metavar="RATE", help="The peak of its schedule.")
 @click.option(
-    "--patience", type=int, metavar="N", help="Validations without a gain to stop at (4)."
+    "--clip", type=float, metavar="NORM", help="The gradient's greatest norm. Default: 2."
 )
-@click.option("--validate-every", type=int, metavar="STEPS", help="Default: an epoch, 30 to 500.")
+@click.option(
+    "--patience", type=int, metavar="N", help="Stop after N validations with no gain. Default: 4."
+)
+@click.option(
+    "--validate-every",
+    type=int,
+    metavar="STEPS",
+    help="Default: an epoch, but from 30 to 500 steps.",
+)
 @click.option("--seed", type=int, metavar="N", help="Default: 0.")
 @click.option("--precision", metavar="NAME", help="auto (the default), float32 or bfloat16.")
 @click.option("--device", metavar="NAME", help="cpu or cuda. Default: the GPU if there is one.")
 @click.option("--threads", type=int, metavar="N", help="Default: all cores.")
-def command(document: str | None, reference: tuple[str, ...], **given: Any) -> None:
+def command(
+    document: str | None, reference: tuple[str, ...], query: str | None, **given: Any
+) -> None:
     """Train a network on your own data. The output folder then works as --model anywhere."""
     from gistful.datasets import Columns
     from gistful.training import train
 
     options = {name: value for name, value in given.items() if value is not None}
+    columns = Columns(document, reference, query=query)
     with progress_bar() as progress:
-        history = train(
-            columns=Columns(document, reference), progress=progress, log=notify, **options
-        )
+        history = train(columns=columns, progress=progress, log=notify, **options)
     if history.best and os.environ.get("RANK", "0") == "0":
         notify(f"{_REASONS[history.stopped]}. Kept the network of step {history.best.step:,}.")
         click.echo(Path(given["output"]))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any, Protocol
 
 from gistful.datasets import SAMPLE, Example, load
@@ -13,6 +12,7 @@ from gistful.experiment.measures import Output
 from gistful.extract.oracle import Oracle
 from gistful.metrics.scoring import sentence_lines
 from gistful.metrics.settings import Settings
+from gistful.models.hub import folder_version
 from gistful.pipeline.options import Options
 from gistful.summarizer import METHODS, Summarizer, check
 from gistful.text import Source
@@ -48,10 +48,7 @@ class Method:
         options = summarizer.settled_options()
         self.settings = {key: value for key, value in options.items() if value is not None}
         self.settings.pop("threads", None)
-        self.state: object = [
-            self.settings.get("endpoint"),
-            _file_versions(self.settings.get("model")),
-        ]
+        self.state: object = [options["endpoint"], folder_version(options["model"]) or []]
         if "endpoint" in self.settings:
             self.settings["endpoint"] = True  # its URL may hold a key
         if options["method"] != summarizer.options.method:
@@ -146,11 +143,3 @@ def _documents(example: Example) -> list[Document]:
 
 def _needs_document(example: Example) -> str | None:
     return None if example.documents else "The row has no document."
-
-
-def _file_versions(model: str | None) -> list[tuple[str, int, int]]:
-    """Enough of a model's folder to notice that it has been trained again."""
-    if not model or not Path(model).is_dir():
-        return []
-    files = sorted(path for path in Path(model).iterdir() if path.is_file())
-    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]

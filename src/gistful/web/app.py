@@ -10,6 +10,7 @@ import anyio
 from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
 from gistful.errors import GistfulError
 from gistful.progress import Progress, silent
@@ -44,6 +45,9 @@ def create_app(settings: Settings, progress: Progress = silent) -> FastAPI:
             tasks.cancel_scope.cancel()
 
     async def refuse(request: Request, error: Exception) -> Response:
+        # Only the router's own refusals have no more to say than their status does.
+        if isinstance(error, HTTPException) and error.detail in ("Not Found", "Method Not Allowed"):
+            error.detail += ". POST to /summarize, /check or /read, or GET /openapi.json for all."
         return refusal(error)
 
     app = FastAPI(
@@ -54,7 +58,7 @@ def create_app(settings: Settings, progress: Progress = silent) -> FastAPI:
         docs_url=None,  # both of these pages load scripts from a CDN
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers={GistfulError: refuse},
+        exception_handlers={GistfulError: refuse, HTTPException: refuse},
         generate_unique_id_function=lambda route: route.name,
     )
     app.add_middleware(Limits, settings=settings, load=load)

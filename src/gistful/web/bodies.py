@@ -162,6 +162,8 @@ def _fault(error: ValidationError, kind: type[ReadBody]) -> Exception:
     name = fault["loc"][0]
     if name in _OPERATORS_OPTIONS:
         return GistfulError(f"Only the server's operator sets {name}. Leave it out.")
+    if name == "file":
+        return GistfulError("Upload the file itself, as curl's -F file=@NAME does, or send text.")
     if name not in kind.model_fields:
         return GistfulError(
             f"There is no field {name!r:.60}. The fields are: {', '.join(kind.model_fields)}."

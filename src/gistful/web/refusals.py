@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from gistful.errors import GistfulError
+from gistful.terminal import printable
 
 _log = logging.getLogger("gistful.web")
 
@@ -17,7 +18,7 @@ def explain(error: Exception) -> HTTPException:
     if isinstance(error, HTTPException):
         return error
     if isinstance(error, GistfulError):
-        return HTTPException(422, " ".join(str(error).splitlines()))
+        return HTTPException(422, printable(str(error)))
     if isinstance(error, ClientDisconnect):
         return HTTPException(400, "The connection closed before the body ended. Send it again.")
     frames = "".join(traceback.format_tb(error.__traceback__))

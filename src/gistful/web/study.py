@@ -26,7 +26,7 @@ class _Door:
 
     def __init__(self, address: str | None) -> None:
         self._address = address
-        self._file = Address.parse(address).path
+        self._place = Address.parse(address)
         self._store: Store | None = None
         self._lock = threading.Lock()
 
@@ -44,7 +44,7 @@ class _Door:
             raise HTTPException(503, message, {"Retry-After": "5"}) from None
 
     def _open(self) -> Store:
-        if self._file and not self._file.exists():
+        if self._place.is_missing:
             raise UnknownLinkError
         with self._lock:
             self._store = self._store or Store(self._address, create=False)

@@ -61,8 +61,18 @@ class Address:
     def _file(cls, name: str) -> "Address":
         if name in ("", ":memory:"):
             raise GistfulError(_USAGE)
-        path = Path(name).expanduser().absolute()
+        path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 (Path's raises on ~unknown)
         return cls(URL.create("sqlite", database=str(path)), path)
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether it is a file that has not been made yet."""
+        try:
+            return self.path is not None and not self.path.exists()
+        except OSError as error:
+            raise GistfulError(
+                f"Cannot use the store at {self}: {error.strerror}. Check --store."
+            ) from error
 
     def __str__(self) -> str:
         url = self.url

@@ -27,9 +27,11 @@ class Database:
     def __init__(self, address: str | Path | None = None, *, create: bool = True) -> None:
         self.address = Address.parse(address)
         path = self.address.path
-        if path and not path.exists():
+        if path and self.address.is_missing:
             if not create:
-                raise GistfulError(f"There are no runs in {path} yet. Make one: gistful evaluate")
+                raise GistfulError(
+                    f"There are no runs in {path} yet. Make one: gistful evaluate sample"
+                )
             _create_private(path)
         self._engine = _sqlite_engine(self.address) if path else _server_engine(self.address)
         try:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from gistful.errors import GistfulError
+from gistful.experiment.files import new_file
 from gistful.experiment.run import Run
 from gistful.experiment.study.records import Vote
 from gistful.experiment.study.statistics import Results, Tally
@@ -61,8 +61,5 @@ def write_votes(path: Path, run: Run, votes: Iterable[Vote]) -> None:
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    try:
-        with path.open("x", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([header, *(map(inert, row) for row in rows)])
-    except OSError as error:
-        raise GistfulError(f"Cannot write {path}: {error.strerror}. Choose another.") from error
+    with new_file(path) as file:
+        csv.writer(file).writerows([header, *(map(inert, row) for row in rows)])
