@@ -1,10 +1,14 @@
 """Build gistful, install it into empty environments outside the checkout, and use it there.
 
 By default: the wheel, with pip, without extras. Every combination of the options is tried.
+The installer `oldest` is uv with each dependency at its lower bound, and the extra `most` is every
+one but train. The git URL gives the last commit.
 """
 
 import argparse
 import os
+import re
+import shlex
 import shutil
 import socket
 import subprocess
@@ -14,8 +18,9 @@ import zipfile
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from environment import ROOT, Environment
+from environment import PIP_OPTIONS, ROOT, Environment
 
 CLUSTER = """
 import subprocess, sys, distributed
@@ -50,6 +55,16 @@ COMMANDS = {
 PROGRAMS = {"dask": CLUSTER, "postgres": DRIVERS, "serve": SERVER}
 
 
+class Case(NamedTuple):
+    source: str
+    installer: str
+    extra: str
+    python: str
+
+    def has(self, extra: str) -> bool:
+        return self.extra in (extra, "all") or (self.extra == "most" and extra != "train")
+
+
 def build(folder: Path) -> tuple[Environment, dict[str, str]]:
     """An environment that holds the tools, and the URL of each thing to install from."""
     tools = Environment(folder / "tools")
@@ -65,26 +80,44 @@ def build(folder: Path) -> tuple[Environment, dict[str, str]]:
     return tools, {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": f"git+{ROOT.as_uri()}"}
 
 
-def install(target: Environment, url: str, extra: str, uv: Environment | None) -> None:
-    requirement = f"gistful{'' if extra == 'plain' else f'[{extra}]'} @ {url}"
-    if extra in ("train", "all"):  # the tests' release, from wherever pip is set to find it
+def install(target: Environment, url: str, case: Case, tools: Environment) -> None:
+    python = str(target.python)
+    pip = ["-m", "pip", "--python", python, "install", *PIP_OPTIONS]
+    uv = ["-m", "uv", "pip", "install", "--quiet", "--python", python]
+    commands = [["-m", "uv", "venv", "--quiet", "--python", case.python, str(target.folder)]]
+    if case.has("train"):  # the tests' release, from wherever pip is set to find it
         project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-        target.install(*(x for x in project["dependency-groups"]["test"] if x.startswith("torch")))
-    if uv is None:
-        target.install(requirement)
-        return
-    uv.run("-m", "uv", "venv", "--quiet", "--allow-existing", str(target.folder))
-    arguments = "pip", "install", "--quiet", "--python", str(target.python), requirement
-    require(not uv.run("-m", "uv", *arguments), "an install")
+        tests = project["dependency-groups"]["test"]
+        commands.append([*pip, *(each for each in tests if each.startswith("torch"))])
+    extras = list(filter(case.has, COMMANDS))
+    wanted = [f"gistful[{'all' if case.extra == 'all' else ','.join(extras)}] @ {url}"]
+    if case.installer == "oldest":  # only what is named directly is held to its lower bound
+        wanted += ["--resolution=lowest-direct", "--requirements=pyproject.toml"]
+        wanted += [f"--extra={name}" for name in extras]
+    commands.append([*(pip if case.installer == "pip" else uv), *wanted])
+    for command in commands:
+        require(not tools.run(*command), f"success from {command}")
 
 
-def use(target: Environment, extra: str, folder: Path) -> None:
+def readme_examples() -> list[list[str]]:
+    """The README's `gistful` commands, and its Python."""
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    lines = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL)).splitlines()
+    commands = [shlex.split(line, comments=True) for line in lines if line.startswith("gistful ")]
+    programs = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
+    require(bool(commands and programs), "examples in the README")
+    return commands + [["python", "-c", program] for program in programs]
+
+
+def use(target: Environment, case: Case, folder: Path) -> None:
     def run(program: str, *arguments: str, status: int = 0) -> str:
         variables = target.variables(GISTFUL_STORE=str(folder / "runs.db"))
         command = [target.programs / program, *arguments]
         done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
         output = done.stdout + done.stderr
         require(done.returncode == status, f"status {status} from {arguments}, not:\n{output}")
+        if "Warning" in output:
+            print(f"A warning from {arguments}:\n{output}", flush=True)
         return output
 
     shutil.copytree(ROOT / "examples", folder / "examples")
@@ -94,14 +127,17 @@ def use(target: Environment, extra: str, folder: Path) -> None:
     summary = run("gistful", "examples/article.txt", "--method", "abstractive")
     require("barrier" in summary, f"a summary, not:\n{summary}")
     print(summary, end="", flush=True)
-    if extra not in ("train", "all"):
+    if case.extra in ("plain", "most", "all"):
+        for example in readme_examples():
+            run(*example)
+    if not case.has("train"):
         run("python", "-c", "import torch", status=1)
     for name, command in COMMANDS.items():
-        if extra in (name, "all") and name in PROGRAMS:
+        if case.has(name) and name in PROGRAMS:
             run("python", "-c", PROGRAMS[name])
-        elif extra in (name, "all"):
+        elif case.has(name):
             run("gistful", *command.split())
-        elif extra == ("experiment" if name == "postgres" else "plain"):  # what it goes on top of
+        elif case.extra == ("experiment" if name == "postgres" else "plain"):  # it goes on that
             with socket.socket() as closed:
                 closed.bind(("127.0.0.1", 0))
                 arguments = command.format(closed=f"127.0.0.1:{closed.getsockname()[1]}").split()
@@ -118,20 +154,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name, choices in {
         "--sources": ["wheel", "sdist", "git"],
-        "--installers": ["pip", "uv"],
-        "--extras": ["plain", *COMMANDS, "all"],
+        "--installers": ["pip", "uv", "oldest"],
+        "--extras": ["plain", *COMMANDS, "most", "all"],
     }.items():
         parser.add_argument(name, nargs="+", choices=choices, default=choices[:1])
+    parser.add_argument("--pythons", nargs="+", default=[sys.executable], metavar="PATH")
     given = parser.parse_args()
     os.environ.pop("PYTHONPATH", None)
     with TemporaryDirectory() as built:
         tools, urls = build(Path(built))
-        for source, installer, extra in product(given.sources, given.installers, given.extras):
+        for parts in product(given.sources, given.installers, given.extras, given.pythons):
+            case = Case(*parts)
             with TemporaryDirectory() as name:
                 target = Environment(Path(name, "environment"))
-                install(target, urls[source], extra, tools if installer == "uv" else None)
-                use(target, extra, Path(name))
-            print(f"ok: {source}, {installer}, {extra}", flush=True)
+                install(target, urls[case.source], case, tools)
+                use(target, case, Path(name))
+            print(f"ok: {', '.join(case)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,10 +12,12 @@ if sys.version_info < (3, 11):  # noqa: UP036 (a script can be started by any Py
 import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
+# Modules are compiled as they are imported, and most never are.
+PIP_OPTIONS = ["--quiet", "--no-compile", "--disable-pip-version-check"]
 
 
 class Environment:
-    """A virtual environment, which is made by its first install."""
+    """A virtual environment. `install` makes it if need be."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -38,9 +40,7 @@ class Environment:
         print(f"Installing into {self.folder} ...", file=sys.stderr, flush=True)
         if not (self.programs / ("pip.exe" if os.name == "nt" else "pip")).exists():
             self._create()
-        # Modules are compiled as they are imported, and most never are.
-        options = ["--quiet", "--no-compile", "--disable-pip-version-check"]
-        if self.run("-m", "pip", "install", *options, *requirements):
+        if self.run("-m", "pip", "install", *PIP_OPTIONS, *requirements):
             sys.exit("The install failed, for the reason above. Run this again to go on with it.")
 
     def variables(self, **more: str) -> dict[str, str]:
