@@ -5,6 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from gistful.text.matrix import run_edges
+
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """`range(start, start + length)` for every start, end to end."""
@@ -21,9 +23,7 @@ def owners(bounds: np.ndarray) -> np.ndarray:
 
 def run_bounds(values: np.ndarray) -> np.ndarray:
     """Where each run of equal values starts, and where the last one ends."""
-    changes = np.ones(len(values) + 1, bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
-    return changes.nonzero()[0]
+    return run_edges(values[1:] != values[:-1], len(values))
 
 
 def batches(sizes: np.ndarray, budget: int) -> Iterator[tuple[int, int]]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from gistful.document import Block
-from gistful.text.lines import Line, common_width, is_broken, line_groups, stretches, wraps
+from gistful.text.lines import Line, is_broken, line_groups, stretches, wraps
 from gistful.text.speakers import Label, find_labels
 from gistful.text.words import count_words
 
@@ -72,9 +72,7 @@ def _draft(groups: list[list[Line]], labels: dict[int, Label]) -> list[_Draft]:
     """Join the lines that go on from others."""
     drafts: list[_Draft] = []
     current = None  # the draft that the next line may go on from
-    width = common_width(groups)
-    for group in groups:
-        going_on = wraps(group, width)
+    for group, going_on in zip(groups, wraps(groups), strict=True):
         if current and len(current.last.text) >= _PAGE_WIDTH and group[0].text[0].islower():
             going_on[0] = is_broken(current.last, group[0]) and not current.last.text.islower()
         for line, goes_on in zip(group, going_on, strict=True):

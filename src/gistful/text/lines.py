@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise, starmap
-from typing import NamedTuple
 
 from gistful.text.abbreviations import is_plain_word
 from gistful.text.stops import CLOSERS, STOPS
@@ -14,12 +14,14 @@ _STRETCH = 50_000  # characters, at least
 _SEAMS = [re.compile(seam) for seam in (r"[.。]\r?\n\r?\n", r"[.。]\r?\n", r"[\r\n]")]
 _FULL = 0.75  # of the width, which varies from line to line in proportional type
 _SLACK = 5  # characters
-_ENDINGS = tuple(STOPS)
+_ENDINGS = frozenset(STOPS)
+_AFTER_STOPS = CLOSERS + " “*_"
 _OPENERS = word_set("The This These There A An It In On We I Our At As After")
 _NEVER_LAST = word_set("a an the of to and or but for with by from at that as than")
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     """A line less the white space at its ends. `stopped`: it ends as a sentence does."""
 
     start: int
@@ -49,7 +51,8 @@ def line_groups(text: str, offset: int, end: int) -> Iterator[list[Line]]:
         if line := raw.strip():
             indent = raw.find(line[0])
             start = offset + indent
-            group.append(Line(start, start + len(line), line, indent, is_stopped(line)))
+            stopped = line.rstrip(_AFTER_STOPS)[-1:] in _ENDINGS
+            group.append(Line(start, start + len(line), line, indent, stopped))
         elif group:
             yield group
             group = []
@@ -58,28 +61,26 @@ def line_groups(text: str, offset: int, end: int) -> Iterator[list[Line]]:
         yield group
 
 
-def is_stopped(text: str) -> bool:
-    """Whether a text ends with a stop, quotation marks and brackets apart."""
-    return text.rstrip(CLOSERS + " “*_").endswith(_ENDINGS)
+def wraps(groups: Sequence[Sequence[Line]]) -> Iterator[list[bool]]:
+    """For each line of each group, whether it goes on from the line before."""
+    widths = [_wrap_width(group) if len(group) > 1 else 0 for group in groups]
+    found = sorted(filter(None, widths))
+    common = found[len(found) * 3 // 4] if len(found) >= 3 else 0
+    for group, width in zip(groups, widths, strict=True):
+        yield _wraps(group, width, common) if len(group) > 1 else [False]
 
 
-def common_width(groups: Sequence[Sequence[Line]]) -> int:
-    """The width at which several of these paragraphs were wrapped, or 0."""
-    widths = sorted(filter(None, (_wrap_width(group) for group in groups if len(group) > 1)))
-    return widths[len(widths) * 3 // 4] if len(widths) >= 3 else 0
-
-
-def wraps(group: Sequence[Line], common: int) -> list[bool]:
-    """For each line, whether it goes on from the line before. `common`: see `common_width`."""
-    if len(group) == 1:
-        return [False]
-    width = _wrap_width(group)
-    punctuated = sum(line.stopped for line in group) * 5 >= len(group)
+def _wraps(group: Sequence[Line], width: int, common: int) -> list[bool]:
+    """`width` is where this group was wrapped, and `common` where several were; or 0."""
     is_prose = not group[0].text[0].islower() and group[-1].stopped
+    punctuated = sum([line.stopped for line in group]) * 5 >= len(group)
 
     def goes_on(line: Line, following: Line) -> bool:
+        room = common + 2 - len(line.text)
+        if 0 <= room <= _SLACK:  # no word would have fitted
+            return True
         first_word = following.text.split(None, 1)[0]
-        if 0 < len(line.text) <= common + 2 < len(line.text) + len(first_word) + _SLACK:
+        if 0 <= room < len(first_word) + _SLACK:
             return True
         full = _is_full(line, following, width)
         if line.stopped:
@@ -113,21 +114,21 @@ def _ends_with_abbreviation(line: Line) -> bool:
 
 
 def _is_full(line: Line, following: Line, width: int) -> bool:
-    next_word = following.text[:20].partition(" ")[0]
-    return width > 0 and len(line.text) + 1 + len(next_word) > _FULL * width
+    room = _FULL * width - len(line.text) - 1
+    return width > 0 and (room < 0 or room < len(following.text[:20].partition(" ")[0]))
 
 
 def _wrap_width(group: Sequence[Line]) -> int:
     """The width at which the lines were wrapped, or 0 if they were not."""
-    width = sorted(len(line.text) for line in group)[len(group) * 9 // 10]
+    width = sorted([len(line.text) for line in group])[len(group) * 9 // 10]
     if not _NARROWEST <= width <= _WIDEST:
         return 0
     unstopped = [pair for pair in pairwise(group) if not pair[0].stopped]
-    full = [pair for pair in unstopped if _is_full(*pair, width)]
+    full = [following for line, following in unstopped if _is_full(line, following, width)]
     if len(full) * 2 <= len(unstopped):
         return 0
     # A list's entries may happen to be as long as each other, but it has no stop at its end.
-    capitals = all(line.text[0].isupper() and not line.text.isupper() for _, line in full)
+    capitals = all(line.text[0].isupper() and not line.text.isupper() for line in full)
     if group[-1].stopped:
         return 0 if capitals and len(full) > 3 else width
     return 0 if capitals or (len(full) <= 3 and width < 2 * _NARROWEST) else width

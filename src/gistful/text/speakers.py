@@ -32,12 +32,13 @@ class Label(NamedTuple):
 
 def find_labels(lines: Sequence[Line]) -> dict[int, Label]:
     """The label of each turn by its line's start: none unless the lines are a transcript."""
-    if len(lines) < 3:
+    with_colons = [line for line in lines if ":" in line.text or "：" in line.text]
+    labels = {line.start: label for line in with_colons if (label := _label(line.text))}
+    if len(labels) < 3:
         return {}
-    labels = {line.start: label for line in lines if (label := _label(line.text))}
     speakers = {label.speaker for label in labels.values()}
     others = sum(line.stopped and line.start not in labels for line in lines)
-    takes_turns = len(labels) >= 3 and len(speakers) < len(labels)
+    takes_turns = len(speakers) < len(labels)
     share = _SHARE if len(speakers) > 1 else 0.8
     return labels if takes_turns and len(labels) >= share * (len(labels) + others) else {}
 
