@@ -33,6 +33,14 @@ def test_only_the_article_is_read():
     assert (document.title, where(document, "Engineers")) == ("New terminal", "Costs")
 
 
+def test_a_list_in_a_layout_table_is_read():
+    items = [f"On day {day} the ferry waits at the north pier until noon." for day in (1, 2)]
+    listed = "".join(f"<li><p>{item}</p></li>" for item in items)
+    cell = f"<p>{PROSE[2]}</p><div><ul>{listed}</ul></div>"
+    article = f"<p>{PROSE[0]}</p><p>{PROSE[1]}</p><table><tr><td></td><td>{cell}</td></tr></table>"
+    assert texts(read_text(page(article), "faq.html")) == ["New terminal", *PROSE, *items]
+
+
 def test_a_short_article_keeps_its_structure():
     document = read_text(page("<p>It opened today.</p><ul><li>Two piers</li></ul>"), "news.html")
     assert blocks(document) == [

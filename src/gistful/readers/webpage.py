@@ -28,6 +28,7 @@ _AROUND_THE_ARTICLE = etree.XPath(
     "[re:test(concat(@class, @id), 'comment|cookie|consent|banner|menu|nav|sidebar|footer')]",
     namespaces={"re": "http://exslt.org/regular-expressions"},
 )
+_LAYOUT_TABLES = etree.XPath("//table[.//td//li or .//td//dd or .//td//blockquote or .//td//h2]")
 _SHORT = 400  # characters
 
 
@@ -56,6 +57,9 @@ def _article(root: markup.Element) -> list[Passage]:
     for script in _PROGRAMS(root):
         script.tag = "style"
     etree.strip_elements(root, "style", "svg", "nav", with_tail=False)
+    for table in _LAYOUT_TABLES(root):  # trafilatura would drop the lists in their cells
+        for part in table.xpath(". | ./tr | ./tbody | ./tbody/tr | ./tr/td | ./tbody/tr/td"):
+            part.tag = "div"
     # Left in, inline code would break its sentence in two.
     etree.strip_tags(root, "code", "tt", "kbd", "samp", "var", "q")
     article = trafilatura.bare_extraction(root, include_comments=False)
