@@ -56,6 +56,23 @@ def test_an_answer_below_an_html_quotation_stays():
     assert texts(read(message(html, subtype="html"))) == [ANSWER]
 
 
+@pytest.mark.parametrize("subtype", ["plain", "html"])
+def test_text_to_either_side_of_a_picture_is_read(subtype):
+    mail = message(QUESTION, subtype=subtype)
+    mail.add_attachment(b"GIF89a", "image", "gif", disposition="inline")
+    mail.add_attachment(ANSWER, disposition="inline")
+    mail.add_attachment("The timetable is in here.", filename="times.txt")
+    document = read(mail)
+    assert texts(document) == [QUESTION, ANSWER]
+    assert document.notices == ("Attachments were not read: times.txt.",)
+
+
+def test_a_message_that_is_sent_on_whole_is_read_past_the_signature():
+    mail = message("See below.\n-- \nAnn")
+    mail.add_attachment(message(ANSWER), disposition="inline")
+    assert texts(read(mail)) == ["See below.", ANSWER]
+
+
 def test_what_is_forwarded_stays():
     body = f"See below.\n\n--- Forwarded message ---\nFrom: Bo\nDate: Monday\nTo: Ann\n\n{ANSWER}"
     assert texts(read(message(body, "Fwd: Boats"))) == ["See below.", ANSWER]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import gistful
 from gistful import GistfulError
 from gistful.readers import MAX_BYTES, expand, read_bytes, read_stream
+from gistful.readers.tables import open_table
 from tests.readers.documents import PROSE, archive, docx, epub, lines, pdf, run
 
 SENTENCE = "The boat leaves at noon and comes back before dark."
@@ -41,6 +42,29 @@ def test_a_clean_text_file_summarizes_as_its_content_does(article, tmp_path):
     assert gistful.read(path).text == article
     from_file, from_text = (gistful.summarize(each, method="textrank") for each in (path, article))
     assert from_file.text == from_text.text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Городской совет вчера одобрил строительство нового моста через реку.", "cp1251"),
+        ("市议会昨天批准了在河上修建一座新桥的计划，工程将于明年春天开始。", "gb18030"),
+    ],
+)
+def test_a_stray_byte_is_named_and_not_taken_for_an_old_encoding(text, encoding, tmp_path):
+    assert read_bytes(text.encode(encoding), "a.txt").text == text
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"text\n" + text.encode() + b"\xe9 " + text.encode())
+    with pytest.raises(GistfulError, match=r"^a\.txt has a mixed .* encoding.*UTF-8"):
+        read_bytes(path.read_bytes(), "a.txt")
+    with pytest.raises(GistfulError, match=r"a\.csv has a mixed .* encoding"):
+        open_table(path)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.srt", "a.eml"])
+def test_a_terminals_colours_are_not_text(name):
+    coloured = SAMPLES[name].replace(SENTENCE.encode(), f"\x1b[1;32m{SENTENCE}\x1b[m".encode())
+    assert read_bytes(coloured, name) == read_bytes(SAMPLES[name], name)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -3,16 +3,15 @@
 import gzip
 from pathlib import Path
 
-from gistful.readers.decode import decode
+from gistful.readers.decode import as_shown, decode
 from gistful.readers.tables.table import reading
 
 
 def read_text(path: Path) -> str:
-    """A file's text as it is, but with every line ending a line feed."""
+    """A file's text, with none of the tidying that a document gets."""
     with reading(path):
         data = path.read_bytes()
-        data = gzip.decompress(data) if path.suffix == ".gz" else data
-    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+        return as_shown(decode(gzip.decompress(data) if path.suffix == ".gz" else data))
 
 
 def visible(folder: Path) -> list[Path]:

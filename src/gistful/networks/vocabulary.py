@@ -16,11 +16,6 @@ class Vocabulary:
     start: tuple[int, ...]
     end: int
 
-    def __post_init__(self) -> None:
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        self.tokenizer.encode_special_tokens = True  # "</s>" in a document is only text
-
     @classmethod
     def learn(cls, texts: Iterable[str], size: int) -> Self:
         """Byte-level subwords, which can spell any text."""
@@ -36,6 +31,7 @@ class Vocabulary:
             show_progress=False,
         )
         tokenizer.train_from_iterator((f" {word}" * n for word, n in words.items()), trainer)
+        tokenizer.encode_special_tokens = True  # "</s>" in a document is only text
         return cls(tokenizer, start=(0,), end=1)
 
     def __len__(self) -> int:

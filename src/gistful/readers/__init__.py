@@ -73,7 +73,7 @@ def _naming(name: str) -> Iterator[None]:
     except Unreadable as error:
         shown = " ".join(name.split())
         shown = shown if len(shown) <= 300 else f"{shown[:60]}…"
-        raise GistfulError(f"{shown} {error}") from error.__cause__
+        raise GistfulError(error.of(shown)) from error.__cause__
 
 
 def _open(path: Path) -> BinaryIO:

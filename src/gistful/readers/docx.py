@@ -105,12 +105,17 @@ class _Reader:
             if child.tag == f"{self.w}p":
                 yield from self._paragraph(child)
             elif child.tag == f"{self.w}tr":
-                cells = list(self.passages(child))
-                for cell in cells if len(child.findall(f"{self.w}tc")) > 1 else ():
-                    cell.kind = "paragraph" if cell.kind == "heading" else cell.kind
-                yield from table_row(cells)
+                yield from self._row(child)
             else:
                 yield from self.passages(child)
+
+    def _row(self, row: Element) -> list[Passage]:
+        """Bold text in a row of several cells names a column, and opens no section."""
+        cells = list(self.passages(row))
+        if len(row.findall(f"{self.w}tc")) > 1:
+            for cell in cells:
+                cell.kind = "paragraph" if cell.kind == "heading" else cell.kind
+        return table_row(cells)
 
     def _paragraph(self, paragraph: Element) -> Iterator[Passage]:
         """A paragraph, then the text boxes and notes that are anchored in it."""

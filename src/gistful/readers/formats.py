@@ -8,7 +8,7 @@ from importlib import import_module
 
 from gistful.document import MAX_CHARACTERS, Document
 from gistful.progress import Progress
-from gistful.readers.decode import decode
+from gistful.readers.decode import as_shown, decode
 from gistful.readers.limits import Unreadable, damaged, locked
 
 _TEXT_READERS = {
@@ -109,8 +109,7 @@ def _read_text(data: bytes, suffix: str) -> Document:
     if not text or text.isspace():
         raise Unreadable("is empty.")
     check_length(text)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = as_shown(text)
     if _SUBTITLES.match(text):
         reader = "subtitles"
     elif _HTML.match(head):

@@ -1,5 +1,7 @@
 """How much is read, and how a reader gives up."""
 
+from gistful.errors import GistfulError
+
 MAX_BYTES = 200_000_000
 """The largest document, download or unpacked archive. Recordings on disk may be larger."""
 
@@ -10,8 +12,14 @@ MAX_PAGES = 20_000
 MAX_HOURS = 12
 
 
-class Unreadable(Exception):
+class Unreadable(GistfulError):
     """What is wrong with a file, worded to follow its name: "is empty." """
+
+    def __str__(self) -> str:
+        return self.of("The text")
+
+    def of(self, name: str) -> str:
+        return f"{name} {self.args[0]}"
 
 
 def damaged(format_name: str) -> Unreadable:

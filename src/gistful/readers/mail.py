@@ -2,11 +2,12 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage, MIMEPart
 
 from gistful.document import Document
-from gistful.readers.decode import decode
+from gistful.readers.decode import as_shown, decode
 from gistful.readers.furniture.marks import remove_citation_marks
 from gistful.readers.furniture.replies import own_words
 from gistful.readers.limits import Unreadable, damaged
@@ -16,6 +17,7 @@ from gistful.text import paragraphs
 _NEXT_MESSAGE = re.compile(rb"^From \S+ +\w{3} \w{3} +\d+ [\d:]+ .*\n", re.M)
 _FORWARD_SUBJECT = re.compile(r"(?:\[.*?\] *)?(?:fwd?|wg|tr|rv|enc|转发) ?[:：]", re.I)
 _WHAT_MAILERS_MEAN = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
+_ONE_PIECE = ("alternative", "related", "encrypted")
 _QUOTES = "//blockquote[@type='cite' or @class='gmail_quote']|//*[@class='yahoo_quoted']"
 _SIGNATURES = "//*[contains(@class, 'signature') or @id='Signature']"
 _LINE_BREAK = "\ue000"  # survives the collapsing of white space
@@ -33,9 +35,10 @@ def read(data: bytes) -> Document:
         if subject and len(messages) > 1:
             passages.append(Passage(subject, "heading"))
         is_forward = bool(_FORWARD_SUBJECT.match(subject))
-        text = _body(message, is_forward)
+        texts = [_body(piece, is_forward) for piece in _pieces(message)]
+        own = [passage for text in texts for passage in _split(own_words(text, is_forward))]
         # A message that only quotes is about what it quotes.
-        passages += _split(own_words(text, is_forward)) or _split(re.sub(r"(?m)^[> ]+", "", text))
+        passages += own or _split(re.sub(r"(?m)^[> ]+", "", "\n\n".join(texts)))
     attached = ", ".join(name for message in messages for name in _attachments(message))
     if attached and not passages:
         raise Unreadable(f"has only attachments ({attached}). Save and read those.")
@@ -54,7 +57,17 @@ def _attachments(message: EmailMessage) -> list[str]:
     ]
 
 
-def _body(message: EmailMessage, is_forward: bool) -> str:
+def _pieces(part: MIMEPart) -> Iterator[MIMEPart]:
+    """What is shown one below another: text to either side of a picture, or a message sent on."""
+    if not part.is_multipart() or part.get_content_subtype() in _ONE_PIECE:
+        yield part
+        return
+    for child in part.get_payload():
+        if isinstance(child, MIMEPart) and not child.is_attachment():
+            yield from _pieces(child)
+
+
+def _body(message: MIMEPart, is_forward: bool) -> str:
     """The plain text, unless it is missing or only points to the HTML."""
     plain = message.get_body(("plain",))
     text = "" if plain is None else _content(plain)
@@ -78,7 +91,7 @@ def _content(part: MIMEPart) -> str:
         text = payload.decode(_WHAT_MAILERS_MEAN.get(codec, codec))
     except (LookupError, ValueError):  # the message names no character set, or a wrong one
         text = decode(payload)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return as_shown(text)
 
 
 def _html_as_text(html: str, is_forward: bool) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from gistful.document import Block, Document, Kind
+from gistful.text.stops import STOPS
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
-_STOPS = tuple(".!?…。！？।॥؟۔։።")
+_STOPS = tuple(STOPS)
 _CLOSERS = "\"'’”»“)]」』） "
 _LONGEST_PLACE = 100
 _PROSE_CELL = 60  # characters

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gistful.errors import GistfulError
+from gistful.readers.limits import Unreadable
 
 
 class Row(NamedTuple):
@@ -56,6 +57,8 @@ def reading(path: Path) -> Iterator[None]:
     """Name the cause when a file cannot be read."""
     try:
         yield
+    except Unreadable as error:
+        raise GistfulError(error.of(str(path))) from None
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise GistfulError(f"Cannot read {path}: {cause}.") from error
