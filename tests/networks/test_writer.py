@@ -111,6 +111,11 @@ def test_searches_that_overlap_do_not_disturb_each_other(writer):
     assert beam_search(first, network.settings) + later == alone
 
 
+def test_a_long_document_takes_no_more_of_a_batch_than_tlms_prompt_does():
+    tlm = build("tlm", STORIES, extract="none", window=32, context=64)
+    assert tlm.count(["bam", "bam " * 5000]) == [len(tlm.vocabulary.encode(["bam"])[0]), 32]
+
+
 def test_saving_and_loading_changes_nothing(named, tmp_path):
     name, writer = named
     storage.write(tmp_path, name, writer, writer.state_dict())

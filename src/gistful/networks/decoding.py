@@ -17,7 +17,7 @@ from gistful.networks.graphs import Graphed
 if TYPE_CHECKING:
     from gistful.networks.writer import Writer
 
-_ROOM = 6  # steps that a state grows by on a CPU. On a GPU it is made whole, to keep one shape.
+_ROOM = 6  # the fewest steps that a state grows by. On a GPU it is made whole, to keep one shape.
 _SHRINK = 0.7  # on a CPU, finished prompts leave the batch once only this share goes on
 
 
@@ -104,7 +104,8 @@ class TorchDecoder:
         feed = np.stack([np.arange(size) % self._size, np.zeros(size, dtype=np.int64)])
         feed[0, cells] = self._cells[parents - self._first_node if self._nodes else prompts]
         feed[1, cells] = tokens
-        reorder = beams > 1 or not np.array_equal(feed[0], np.arange(self._size))
+        moved = not np.array_equal(feed[0], np.arange(self._size))
+        reorder = moved or (self._on_gpu and beams > 1)  # there, one graph serves every step
 
         state = self._state | {"feed": torch.from_numpy(feed)}
         best, attention, self._state = self._advance(state, self._memory, width, reorder)
@@ -121,6 +122,6 @@ class TorchDecoder:
     def _make_room(self) -> None:
         if self._steps == self._room:
             whole = self._writer.settings.max_tokens + len(self._writer.vocabulary.start)
-            self._room += whole if self._on_gpu else _ROOM
+            self._room += whole if self._on_gpu else max(_ROOM, self._room // 4)
             self._state = self._writer.make_room(self._memory, self._state, self._room)
         self._steps += 1

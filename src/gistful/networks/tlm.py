@@ -40,6 +40,8 @@ from gistful.networks.vocabulary import Vocabulary
 from gistful.networks.writer import Writer, WriterConfig
 from gistful.text.length import Length
 
+_CHARACTERS = 16  # more than a token has, on average
+
 
 @dataclass(frozen=True)
 class Config(WriterConfig):
@@ -104,6 +106,11 @@ class Tlm(Writer):
         """It takes the whole document, to make its own extract."""
         return replace(super().settings, window=MAX_CHARACTERS, no_repeat=4)
 
+    def count(self, texts: Sequence[str]) -> list[int]:
+        """However long a document, its prompt fits the window, and so many fit one batch."""
+        starts = (text[: _CHARACTERS * self.config.window] for text in texts)
+        return [min(len(tokens), self.config.window) for tokens in self.vocabulary.encode(starts)]
+
     def sources(self, examples: Sequence[Example]) -> list[Row]:
         return [{"source": self._parts(example)[0]} for example in examples]
 
@@ -145,7 +152,7 @@ class Tlm(Writer):
 
     def _parts(self, example: Example) -> tuple[np.ndarray, list[int]]:
         """The prompt, and what follows the introduction."""
-        opening = " ".join(example.documents)[: 16 * self.config.context]
+        opening = " ".join(example.documents)[: _CHARACTERS * self.config.context]
         texts = opening, f"Extract: {self._extract(example)}", "Abstract:"
         body, extract, cue = self.vocabulary.encode(texts)
         extract = extract[: self.config.window // 2] if self.config.extract != "none" else []
