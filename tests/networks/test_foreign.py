@@ -6,6 +6,7 @@ import pytest
 import torch
 import transformers
 
+import gistful
 from gistful.errors import GistfulError
 from gistful.generate.beam import beam_search
 from gistful.generate.checkpoint import Checkpoint
@@ -67,6 +68,13 @@ def test_search_writes_what_transformers_writes(kind, device, tmp_path, monkeypa
     for source, written in zip(decoder.sources, beam_search(decoder, settings), strict=True):
         expected = theirs.generate(torch.tensor([source]), max_length=30, min_length=30)[0]
         assert written == expected[len(settings.start) :][:14].tolist()
+
+
+def test_a_finetuned_folder_from_a_newer_gistful_is_refused(tmp_path):
+    tiny_checkpoint("t5", tmp_path, STORIES)
+    (tmp_path / "gistful.json").write_text('{"format": 99, "network": "finetune"}')
+    with pytest.raises(GistfulError, match=f"{tmp_path.name} was written by a newer gistful"):
+        gistful.summarize(STORIES[0].documents[0], model=tmp_path, raw=True)
 
 
 def test_finetuning_learns(tmp_path):

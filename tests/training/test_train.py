@@ -9,6 +9,7 @@ import torch
 from safetensors.torch import load_file
 
 from gistful import GistfulError, networks
+from gistful.generate import checkpoint
 from gistful.networks import storage
 from gistful.training import clock, folder, train
 from gistful.training.learner import Learner
@@ -199,7 +200,7 @@ def test_newer_and_damaged_folders_are_refused(tmp_path, monkeypatch):
     chosen = options(tmp_path, steps=1)
     train(**chosen)
     with monkeypatch.context() as older:
-        older.setattr(storage, "FORMAT", 0)
+        older.setattr(checkpoint, "FORMAT", 0)
         older.setattr(folder, "FORMAT", 0)
         for attempt in lambda: train(**chosen), lambda: networks.load(chosen["output"]):
             with pytest.raises(GistfulError, match="newer gistful"):

@@ -13,6 +13,9 @@ from gistful.generate.decoder import Prompt, Settings
 TRAINED = "gistful.json"
 """The file that marks a folder written by `gistful train`."""
 
+FORMAT = 1
+"""The version of such folders."""
+
 FILES = ("config.json", "generation_config.json", "tokenizer.json", "vocab.json", "merges.txt")
 
 
@@ -24,8 +27,17 @@ def read_json(path: Path) -> dict[str, Any]:
         raise GistfulError(f"{path} cannot be read ({error}). Fetch the model again.") from error
 
 
+def read_trained(folder: Path) -> dict[str, Any]:
+    """What `gistful train` noted in a folder, or nothing if it is another's."""
+    notes = read_json(folder / TRAINED)
+    if isinstance(version := notes.get("format"), int) and version > FORMAT:
+        raise GistfulError(f"{folder} was written by a newer gistful. Upgrade gistful to use it.")
+    return notes
+
+
 def read_config(folder: Path) -> dict[str, Any]:
     """The checkpoint's config.json, provided that it is one that we can run."""
+    read_trained(folder)  # refuses a newer folder
     config = read_json(folder / "config.json")
     kind = config.get("model_type")
     if kind not in ("bart", "t5"):
@@ -43,7 +55,7 @@ class Checkpoint:
     def __init__(self, folder: Path, headline: bool = False) -> None:
         self.config = read_config(folder)
         self.tokenizer = load_tokenizer(folder)
-        trained = read_json(folder / TRAINED)
+        trained = read_trained(folder)
         task = self.config.get("task_specific_params") or {}
         generation = {
             **self.config,

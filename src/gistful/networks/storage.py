@@ -11,14 +11,13 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from gistful.errors import GistfulError
-from gistful.generate.checkpoint import TRAINED, load_tokenizer, read_json
+from gistful.generate.checkpoint import FORMAT, TRAINED, load_tokenizer, read_trained
 from gistful.networks import network_class
 from gistful.networks.batches import Tensors
 from gistful.networks.finetune import Finetune
 from gistful.networks.model import Model
 from gistful.networks.vocabulary import Vocabulary
 
-FORMAT = 1
 WEIGHTS = "model.safetensors"
 
 
@@ -59,11 +58,9 @@ def write(folder: Path, name: str, model: Model, weights: Tensors) -> None:
 
 def describe(folder: Path) -> dict[str, Any]:
     """What gistful.json says."""
-    description = read_json(folder / TRAINED)
+    description = read_trained(folder)
     if not isinstance(description.get("format"), int):
         raise GistfulError(f"{folder} is not a folder that `gistful train` wrote.")
-    if description["format"] > FORMAT:
-        raise GistfulError(f"{folder} was written by a newer gistful. Upgrade gistful to use it.")
     return description
 
 
