@@ -11,7 +11,8 @@ import pytest
 
 import gistful
 from gistful import GistfulError
-from gistful.readers import read_bytes
+from gistful.progress import silent
+from gistful.readers import read_bytes, whisper
 from tests.readers.documents import where
 
 RATE = 22050  # espeak-ng's
@@ -80,6 +81,14 @@ def test_a_recording_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("gistful.readers.speech.MAX_HOURS", 0)
     with pytest.raises(GistfulError, match="over the limit"):
         gistful.read(write_wave(tmp_path / "long.wav", silence(1)))
+
+
+def test_a_converted_model_needs_no_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("GISTFUL_CACHE", str(tmp_path))
+    monkeypatch.setattr(whisper, "checkpoint", lambda *_: pytest.fail("asked the hub"))
+    entry = tmp_path / "models" / "someone--whisper" / f"abc-{whisper._FORM}"
+    entry.mkdir(parents=True)
+    assert whisper.converted("someone/whisper", silent) == entry
 
 
 def test_another_kind_of_model_is_refused(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from gistful.errors import GistfulError
 from gistful.models import checkpoint
 from gistful.models.cache import build_once, model_folder
-from gistful.models.hub import fingerprint
+from gistful.models.hub import fingerprint, local_folder
 from gistful.progress import Progress
 
 _FORM = "whisper-int8-v1"
@@ -23,6 +23,9 @@ _NEEDED = ("config.json", "generation_config.json", *_COPIED)
 
 def converted(model: str, progress: Progress) -> Path:
     """A folder that faster-whisper can load, for a checkpoint's hub name or folder."""
+    home = model_folder(model)
+    if not local_folder(model) and (entries := sorted(home.glob(f"*-{_FORM}"))):
+        return entries[0]  # so that a copy of the cache is enough, with no download beside it
     source = checkpoint(model, progress)
     has_files = all((source / name).exists() for name in _NEEDED)
     if not has_files or _json(source / "config.json").get("model_type") != "whisper":
@@ -30,7 +33,7 @@ def converted(model: str, progress: Progress) -> Path:
             f"{model} is not a Whisper checkpoint. "
             "Set GISTFUL_SPEECH_MODEL to one such as openai/whisper-small."
         )
-    entry = model_folder(model) / f"{fingerprint(source)}-{_FORM}"
+    entry = home / f"{fingerprint(source)}-{_FORM}"
     return build_once(entry, lambda folder: _convert(source, folder), progress)
 
 
