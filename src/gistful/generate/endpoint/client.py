@@ -15,6 +15,7 @@ from urllib.parse import SplitResult, urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from gistful.errors import GistfulError
+from gistful.terminal import printable
 from gistful.version import __version__
 
 _ROUTE = "/chat/completions"
@@ -194,7 +195,7 @@ class Client:
         """A server's words as one short, printable line without the key, which some echo."""
         if self._key:
             text = re.sub(rf"{re.escape(self._key)}|\S*\*{{4}}\S*", "[key]", text)
-        return "".join(filter(str.isprintable, " ".join(text.split())))[:200].rstrip(".")
+        return " ".join(printable(text).split())[:200].rstrip(".")
 
 
 def _completions_url(url: str) -> SplitResult:
