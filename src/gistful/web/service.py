@@ -21,7 +21,7 @@ from gistful.web.menu import Menu
 from gistful.web.openapi import Documents
 from gistful.web.settings import Settings
 
-_BATCH = 10  # jobs that the model takes at once
+_BATCH = 16  # jobs that the model takes at once
 _LONG = 200_000  # characters from which a text would keep short ones waiting
 _PROGRESS_INTERVAL = 0.1  # seconds
 _OPTIONS = SummarizeBody.model_fields.keys() - {"text", "documents", "stream"}
