@@ -3,17 +3,15 @@
 import os
 import signal
 import socket
-import threading
-import time
 
 import pytest
 from distributed import Client, LocalCluster
 
 from gistful import GistfulError, batch
 from gistful.batch import cluster as on_cluster
+from gistful.batch.cluster_worker import _TURN_SECONDS
 from tests.batch.helpers import (
     LEAD,
-    chat_server,
     first_sentence,
     interrupt,
     orders,
@@ -68,23 +66,25 @@ def test_a_job_begun_on_the_cluster_resumes_here(tmp_path, client):
 
 
 def test_slow_rows_are_saved_before_their_chunk_ends(tmp_path, client):
-    paths = orders(tmp_path, 256), tmp_path / "out.csv"  # in chunks of 16
-    stopped = threading.Event()
+    def set_turn(seconds):
+        from gistful.batch import cluster_worker
 
-    def answer(number):
-        if number % 16 == 0 and not stopped.is_set():
-            time.sleep(0.3)
-        if number % 16 == 15 and not stopped.wait(30):
-            stopped.set()
-        return True
+        cluster_worker._TURN_SECONDS = seconds
 
-    with chat_server(answer) as server:
-        options = {"endpoint": server.url, "model": "any", "sentences": 1}
-        interrupt(*paths, scheduler=client.scheduler.address, **options)
-        assert not stopped.is_set()
-        stopped.set()
-        assert batch.run(*paths, scheduler=client.scheduler.address, **options).resumed > 0
-    assert read_csv(paths[1]) == summarized_orders(256)
+    saved = []
+
+    def progress(task, done, total):
+        if task.startswith("Summarizing"):
+            saved.append(done)
+
+    paths = orders(tmp_path, 64), tmp_path / "out.csv"  # in chunks of 4
+    client.run(set_turn, -1)  # so that any row is slow
+    try:
+        batch.run(*paths, scheduler=client.scheduler.address, progress=progress, **LEAD)
+    finally:
+        client.run(set_turn, _TURN_SECONDS)
+    assert saved == list(range(65))
+    assert read_csv(paths[1]) == summarized_orders(64)
 
 
 def test_a_killed_worker_loses_no_row(tmp_path, client):
