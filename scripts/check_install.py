@@ -77,7 +77,8 @@ def build(folder: Path) -> tuple[Environment, dict[str, str]]:
     files = (path for path in (ROOT / "src").rglob("*") if path.is_file())
     sources = {path.relative_to(ROOT / "src").as_posix() for path in files if path.suffix != ".pyc"}
     require(packed == sources, f"the wheel to hold src/, but these differ: {packed ^ sources}")
-    return tools, {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": f"git+{ROOT.as_uri()}"}
+    git = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips need a host
+    return tools, {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": git}
 
 
 def install(target: Environment, url: str, case: Case, tools: Environment) -> None:
@@ -110,8 +111,10 @@ def readme_examples() -> list[list[str]]:
 
 
 def use(target: Environment, case: Case, folder: Path) -> None:
+    can_store = case.has("experiment") or case.has("postgres")
+    variables = target.variables(GISTFUL_STORE=str(folder / "runs.db") if can_store else "")
+
     def run(program: str, *arguments: str, status: int = 0) -> str:
-        variables = target.variables(GISTFUL_STORE=str(folder / "runs.db"))
         command = [target.programs / program, *arguments]
         done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
         output = done.stdout + done.stderr
