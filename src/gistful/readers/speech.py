@@ -30,14 +30,16 @@ _RATE = 16_000
 _STRETCH = 600 * _RATE  # samples held in memory at one time
 _SEAM = 20 * _RATE  # a stretch ends at the quietest moment among this many samples
 _TASK = "Transcribing"
+# PyAV 19 passes over tags that it cannot decode, and no longer has this option.
+_BAD_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
+)
 
 
 def read(file: BinaryIO, progress: Progress) -> Document:
     try:
         # With no protocol allowed, a playlist cannot make FFmpeg open anything else.
-        with av.open(
-            file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore"
-        ) as recording:
+        with av.open(file, "r", options={"protocol_whitelist": "none"}, **_BAD_TAGS) as recording:
             cues = list(_transcribe(recording, progress))
     except av.FFmpegError as error:
         raise damaged("a recording") from error
