@@ -5,9 +5,12 @@ import pytest
 import torch
 
 from gistful import networks
+from gistful.document import Document
+from gistful.extract.select import select
 from gistful.networks import storage
 from gistful.networks.batches import collate
 from gistful.networks.model import source_of
+from gistful.text import Source
 from gistful.text.length import Length
 from tests.networks.helpers import CPU, WORDS, accuracy, build, invent, story, teach
 
@@ -61,6 +64,14 @@ def test_ranking_gives_the_scores_that_training_saw(name):
         assert model.loss(collate([row], CPU)).surprise.item() == pytest.approx(
             float(surprise), abs=1e-4
         )
+
+
+def test_a_query_steers_it(name):
+    ranker = build(name, STORIES).eval().serve()
+    source = Source([Document("Bam dat fen. Gil lom bat. Dun fem got.")])
+    for number, query in enumerate(["bam", "lom", "got"]):
+        length = Length(1, "sentences")
+        assert list(select(source, ranker(source, query, length), length)) == [number]
 
 
 def test_saving_and_loading_changes_nothing(name, tmp_path):

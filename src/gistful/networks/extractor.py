@@ -12,6 +12,7 @@ from torch import Tensor
 from gistful.datasets import Example
 from gistful.document import Document
 from gistful.extract.oracle import Oracle
+from gistful.extract.query import steer
 from gistful.extract.ranker import Ranking
 from gistful.extract.select import select
 from gistful.networks.batches import PAD, Row, Tensors, collate, ids
@@ -119,7 +120,7 @@ class Extractor(Model):
 
 
 class TrainedRanker:
-    """An extractor as a `Ranker`."""
+    """An extractor as a `Ranker`. It learned no queries, so one steers it from outside."""
 
     def __init__(self, extractor: Extractor) -> None:
         self._extractor = extractor
@@ -128,7 +129,10 @@ class TrainedRanker:
     def __call__(self, source: Source, query: str | None, length: Length) -> Ranking:
         if not len(source):
             return np.zeros(0)
-        return self._extractor.ranking(self._extractor.read_source(source))
+        ranking = self._extractor.ranking(self._extractor.read_source(source))
+        if callable(ranking):
+            return lambda chosen: steer(source, query, ranking(chosen))
+        return steer(source, query, ranking)
 
     def explain(self, text: str) -> list[tuple[str, dict[str, float]]]:
         """Each sentence, with the terms that add up to its score."""
