@@ -74,6 +74,13 @@ def test_a_refused_sentence_is_opened_differently():
     assert offers == ["Rain fell.", "Rain fell again.", "Roads shut."]
 
 
+def test_the_same_word_with_other_spacing_is_no_other_opening():
+    network = Reciter("Rain fell.", "_Rain fell.", "Roads shut.")
+    spelt = network.text
+    network.text = lambda prompt, tokens: spelt(prompt, tokens).replace("_", " ")
+    assert heard(network, {"Rain fell.": Verdict.RETRY}) == ["Rain fell.", "Roads shut."]
+
+
 def test_a_refused_first_sentence_begins_again_as_the_source_does():
     source = "A dam burst on Monday."
     network = Reciter("It burst.", "Nobody knew.", source)

@@ -120,7 +120,7 @@ class _Guide:
         if not request.wanted():
             return None
         if self._openings is None:
-            self._openings = choices[1:]
+            self._openings = self._other_openings(choices)
         if self._forced:
             return len(written), self._forced.pop(0)
         cut_off = token != end and len(written) + 1 >= self._settings.max_tokens
@@ -138,17 +138,21 @@ class _Guide:
                 return 0, first
             return self._open_differently(self._start)
         self._words += count_words(text)
-        self._start, self._openings = len(written), choices[1:]
+        self._start, self._openings = len(written), self._other_openings(choices)
         if token == end and self._steers and self._words < _ENOUGH * request.words:
             return self._open_differently(self._start) if text.endswith(_STOPS) else None
         return None if token == end or cut_off else (self._start, token)
 
     def _open_differently(self, place: int) -> tuple[int, int] | None:
-        while self._openings and place + 1 < self._settings.max_tokens:
-            token = self._openings.pop(0)
-            if self._text([token]).strip()[:1].isupper():
-                return place, token
-        return None
+        has_room = place + 1 < self._settings.max_tokens
+        return (place, self._openings.pop(0)) if self._openings and has_room else None
+
+    def _other_openings(self, choices: list[int]) -> list[int]:
+        """The runners-up that could open a sentence. "The" after a space is still "The"."""
+        first: dict[str, int] = {}
+        for token in choices:
+            first.setdefault(self._text([token]).strip(), token)
+        return [token for word, token in list(first.items())[1:] if word[:1].isupper()]
 
     def _ends_sentence(self, written: list[int], following: int) -> bool:
         """Whether the next token would open a new sentence, outside any quotation."""
