@@ -20,6 +20,11 @@ Ranker = Callable[[Source, str | None, Length], Ranking]
 """A method: ranks a source's sentences for a query, if there is one, and a length."""
 
 
+def first_scores(ranking: Ranking) -> Scores:
+    """The scores before anything has been chosen."""
+    return ranking([]) if callable(ranking) else ranking
+
+
 def costs(source: Source, length: Length) -> Integers:
     """How much of a length's budget each sentence takes."""
     if length.unit == "words":

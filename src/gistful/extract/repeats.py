@@ -13,6 +13,12 @@ _SIGNS = re.compile(
 )  # these tell -5 from 5, and C# from C
 
 
+def content_stems(text: str, language: str) -> list[str]:
+    """The stems of a text's words in order, but for stop words."""
+    stop = stop_words(language)
+    return stem([word for word in tokenize(text) if word not in stop], language)
+
+
 class Repeats:
     """The sentences of a summary so far. `sentence in repeats` asks if one would repeat them.
 

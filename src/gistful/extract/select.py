@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -23,12 +23,18 @@ _SAME_STORY = 2  # stems in common
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|\s[-–—]+\s|[—，、；：،]")
 _WORD_END = re.compile(rf"(?<=\S)\s|(?<=[{UNSPACED}])(?=\w)")
 
+Suits = Callable[[int, Sequence[int]], bool]
+"""Whether a sentence would do, beside those chosen so far. Asked only of the best."""
 
-def select(source: Source, ranking: Ranking, length: Length) -> list[int]:
+
+def select(
+    source: Source, ranking: Ranking, length: Length, suits: Suits | None = None
+) -> list[int]:
     """The best sentences that fit, in the order to show them. Empty only if none fits.
 
-    A sentence is never chosen twice in the same words. Near repeats, mere filler, captions and
-    sentences scored minus infinity only fill an explicit length, or stand in for nothing at all.
+    A sentence is never chosen twice in the same words. Near repeats, mere filler, captions, and
+    sentences that do not suit or score minus infinity only fill an explicit length, or stand in
+    for nothing at all.
     Headings are not chosen at all, unless they are most of the text.
     """
     selection = _Selection(source, length)
@@ -39,7 +45,9 @@ def select(source: Source, ranking: Ranking, length: Length) -> list[int]:
             patience -= 1
             if selection.is_filled() and (patience <= 0 or not selection.left):
                 break
-        elif not selection.repeats.adds_to(source.bodies[sentence]):
+        elif not selection.repeats.adds_to(source.bodies[sentence]) or (
+            suits and not suits(sentence, selection.chosen)
+        ):
             put_off.append(sentence)
         else:
             selection.add(sentence)

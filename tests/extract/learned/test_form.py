@@ -32,6 +32,9 @@ def judged(sentence, language="en"):
         "Sign up for our weekly harbour newsletter and never miss a story.",
         "This website uses cookies to improve the experience of its visitors.",
         "Best regards, Maria Lindqvist",
+        "ADDRESSES: You may write to the harbour office at the north quay.",
+        "Please submit written comments on the proposed ferry rule by the end of May.",
+        "For further information, please call the harbour office during working hours.",
         "Sent from my mobile phone",
         "Thank you all very much for coming along today.",
         "Yeah, okay, so, um, yes.",
@@ -97,8 +100,9 @@ def test_lower_case_text_is_not_all_fragments():
     assert not form_of(Source([Document(f"{PLAIN.lower()}\n" * 3)], "en")).penalty.any()
 
 
-def test_back_matter_is_never_picked():
-    text = f"# Ferries\n\n{PLAIN}\n\n# References\n\n{PLAIN}\n\n# Costs\n\n{PLAIN}"
+@pytest.mark.parametrize("heading", ["References", "Comments Invited", "Competing interests"])
+def test_back_matter_and_formalities_are_never_picked(heading):
+    text = f"# Ferries\n\n{PLAIN}\n\n# {heading}\n\n{PLAIN}\n\n# Costs\n\n{PLAIN}"
     penalty = form_of(Source([Document(text)], "en")).penalty
     assert np.flatnonzero(penalty < np.inf).tolist() == [1, 5]
 

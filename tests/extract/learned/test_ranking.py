@@ -191,3 +191,43 @@ def test_a_query_that_matches_a_heading_gets_its_section():
     )
     source = source_of(f"{ARTICLE}\n\n# Relocation\n\n{answer}")
     assert " ".join(summary(source, Length(3, "sentences"), "relocation")) == answer
+
+
+def test_a_plain_news_lead_is_kept():
+    lead = "Buses will run all night between Oakley and the coast, the operator said on Monday."
+    story = (
+        f"{lead} The operator will spend 8 million pounds on 30 new buses, enough for one an hour. "
+        "Fares will start at 3 pounds for a single and 40 pounds for a monthly pass. "
+        "Each bus will carry 70 people, with room for two wheelchairs. "
+        "Taxi drivers have objected to the plan. Tickets go on sale in January."
+    )
+    assert summary(source_of(story), Length(45, explicit=False))[0] == lead
+
+
+def test_in_a_meeting_a_decision_beats_a_remark_and_a_remark_beats_housekeeping():
+    def score(said):
+        source = source_of(f"{MEETING}Ben: {said} the new warehouse lease.\n")
+        return rank(source, None, Length(4, "sentences"))([])[-1]
+
+    assert score("We agreed to sign") > score("We happened to read") + 0.2
+    assert score("We happened to read") > score("Sorry, my screen shows") + 0.2
+
+
+def test_a_books_summary_follows_its_chapters():
+    topics = ["sailing", "rowing", "fishing", "diving", "surfing", "swimming"]
+    chapters = [
+        f"# {topic.title()}\n\n{topic.title()} is the sport that this coast is best known for "
+        f"among visitors who like {topic}.\n\n{made_up_text(350)}"
+        for topic in topics
+    ]
+    source = source_of("\n\n".join(chapters), language="en")
+    chosen = select(source, rank(source, None, Length(12, "sentences")), Length(12, "sentences"))
+    assert len(set(source.section[chosen])) == len(topics)
+    assert np.bincount(source.section[chosen]).max() <= 3
+
+
+def test_any_text_is_worth_less_once_it_has_been_said():
+    ranking = rank(source_of(ARTICLE), None, Length(60))
+    point = "Saltmere will get a tidal barrier."
+    assert ranking.worth(point, "") > 2 * ranking.worth(point, point) > 0
+    assert ranking.worth("Zebras graze.", "") == 0

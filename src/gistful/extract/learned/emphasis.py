@@ -7,11 +7,14 @@ import numpy as np
 
 from gistful.extract.learned.form import FRAGMENT
 from gistful.extract.learned.furniture import under_heading
+from gistful.extract.learned.phrases import Phrases
+from gistful.extract.learned.speech import outcomes
 from gistful.text import Source
 from gistful.text.matrix import Floats
+from gistful.text.words import word_set
 
-OPENING, OWN_SUMMARY = 0.2, 0.15
-FRAMING, CENTRAL = 0.1, 0.5
+OPENING, NEWS_LEAD, OWN_SUMMARY = 0.2, 2.0, 0.15
+FRAMING, CENTRAL, PURPOSE = 0.1, 0.5, 0.8
 ON_TOPIC, OFF_TOPIC = 0.15, 1.0
 
 # The papers in the training data have their abstracts taken out.
@@ -23,6 +26,20 @@ _OWN_SUMMARY = re.compile(
 _SUMMARY_LABELS = ("Abstract:", "ABSTRACT:", "Summary:", "SUMMARY:", "TL;DR", "tl;dr")
 _FRAMING = re.compile(r".{0,30}\b(?:introduction|overview|conclusions?)\b.{0,20}", re.IGNORECASE)
 
+# An opening that says when, or who says so, tells the news itself.
+_NEWS = re.compile(r"\b(?:\w+day|said|says?|announced|confirmed|reported|according to)\b")
+_LONGEST_LEAD, STORY_WORDS = 32, 1_500  # words
+
+_PURPOSE = (
+    r"\b(?:purpose|aim|object|goal|subject) of this (?:book|volume|handbook|manual|guide|report)"
+    r"|^(?:in )?this (?:book|volume|handbook|manual|guide|report),? (?:I |we )?"
+    r"(?:is (?:intended|meant|about|an?)|aims?|argues?|covers?|describes?|discuss(?:es)?|examines?"
+    r"|explains?|offers?|(?:re)?presents?|provides?|sets? out|tells?)\b"
+    r"|\bin (?:these|the (?:foregoing|following)) pages"
+)
+_ITSELF = Phrases(dict.fromkeys(word_set("book volum handbook manual guid report page"), _PURPOSE))
+_STATEMENTS = 2  # the first few are the general ones
+
 _LONG, _BOOK = 5_000, 30_000  # words
 
 
@@ -31,16 +48,30 @@ def general(source: Source, penalty: Floats) -> Floats:
     emphasis = np.zeros(len(source))
     spoken = any(source.speakers)
     if not spoken and source.document[0] == source.document[-1]:
-        emphasis[(penalty < FRAGMENT).argmax()] = OPENING
+        first = int((penalty < FRAGMENT).argmax())
+        emphasis[first] = NEWS_LEAD if _is_news_lead(source, first) else OPENING
     if source.section[-1]:
         emphasis[under_heading(source, _OWN_SUMMARY)] += OWN_SUMMARY
     if labelled := [i for i, body in enumerate(source.bodies) if body.startswith(_SUMMARY_LABELS)]:
         emphasis[source.paragraph == source.paragraph[labelled[0]]] += OWN_SUMMARY
+    if spoken:
+        emphasis += outcomes(source)
     bookish = bookishness(source)
     if bookish or spoken:
-        emphasis += CENTRAL * max(bookish, 0.5 * spoken) * _centrality(source)
+        emphasis += CENTRAL * max(bookish, 0.5 * spoken) * centrality(source)
         emphasis += FRAMING * under_heading(source, _FRAMING)
+        emphasis[purposes(source)] += PURPOSE * bookish
     return emphasis
+
+
+def _is_news_lead(source: Source, sentence: int) -> bool:
+    is_brief = source.words[sentence] <= _LONGEST_LEAD and source.words.sum() <= STORY_WORDS
+    return bool(is_brief and _NEWS.search(source.bodies[sentence]))
+
+
+def purposes(source: Source) -> list[int]:
+    """The first sentences in which a book says what it is for."""
+    return sorted(set(_ITSELF.find(source)))[:_STATEMENTS]
 
 
 def bookishness(source: Source) -> float:
@@ -48,7 +79,7 @@ def bookishness(source: Source) -> float:
     return sqrt(min(max(len(source.tokens.stems) - _LONG, 0) / (_BOOK - _LONG), 1))
 
 
-def _centrality(source: Source) -> Floats:
+def centrality(source: Source) -> Floats:
     """The logarithm of each sentence's likeness to the whole, with short ones discounted.
 
     Any common word of a book is likely to be in its summary, so that alone finds no theme.

@@ -12,14 +12,15 @@ from gistful.extract.learned import marks as mark
 from gistful.extract.learned.furniture import furniture
 from gistful.extract.learned.leaning import leaning
 from gistful.extract.learned.phrases import Phrases
+from gistful.extract.learned.speech import spoken_penalty
 from gistful.text import Source
 from gistful.text.matrix import Floats, Integers
 from gistful.text.words import word_set
 
 # For each flaw that a sentence has.
 FRAGMENT, QUESTION, OPEN_QUOTE, POINTING = 0.25, 0.25, 0.12, 0.1
-# For each hesitation, each word too few or too many, and for being all symbols.
-HESITATION, TERSE, RAMBLING, NOT_PROSE = 0.04, 0.1, 0.008, 1.0
+# For each word too few or too many, and for being all symbols.
+TERSE, RAMBLING, NOT_PROSE = 0.1, 0.008, 1.0
 FEW_WORDS, _MANY_WORDS = 8, 45
 
 # In Chinese and Japanese, the first character. Hindi's vowel signs are not \w.
@@ -43,10 +44,8 @@ _POINTERS = Phrases(
         "instanc": r"^for instance",
         "exampl": r"^for example",
         "previous": r"as previously",
+        "suppos": r"(?:we (?:will|shall|may)|let us|^) ?suppose",
     }
-)
-_STUMBLE = re.compile(
-    r"…|\.\.\.|\b(?:u[mh]\b|erm?\b|h?mm\b|yeah|okay|(?:like|you know|i mean) ?,|(\w+) ?,? \1\b)"
 )
 _VERB_SIGNS = word_set("""
     is are was were has have had will would shall should can could may might must do does did
@@ -68,7 +67,7 @@ def judge(source: Source, marks: Integers) -> Form:
     if source.language == "en":
         _add_english_flaws(penalty, source, marks)
     if any(source.speakers):
-        penalty += HESITATION * np.array(_stumbles(source))
+        penalty += spoken_penalty(source, marks[mark.COMMA])
     is_filler = np.bincount(tokens.sentence, ~tokens.stop, len(source)) < 2
     penalty[is_filler | furniture(source, first_words)] = np.inf
     return Form(penalty, leaning(source, first_words))
@@ -104,8 +103,3 @@ def _add_english_flaws(penalty: Floats, source: Source, marks: Integers) -> None
             penalty[sentence] += 2 * FRAGMENT
         elif _VERB_SIGNS.isdisjoint(words) and "ed " not in source.bodies[sentence]:
             penalty[sentence] += FRAGMENT
-
-
-def _stumbles(source: Source) -> list[int]:
-    """How often each spoken sentence hesitates, trails off or starts again."""
-    return [len(_STUMBLE.findall(body.lower())) for body in source.bodies]

@@ -41,6 +41,8 @@ _OPENINGS = {
     "best kind warm warmest regards sincerely yours cheers": (
         r"(?:\w+ )?(?:regards|wishes|sincerely|faithfully|truly|cheers)\b.{0,40}$|best,"
     ),
+    "addresses contact agency action docket": rf"(?-i:[A-Z]{{6,}}):|{_LABEL}.*[@\d]",
+    "for": r"for (?:further|more) (?:information|details)(?: contact| ?:|,? (?:please|call|visit))",
     "sent": r"sent from my",
     "dear hi hello hey": r"\w+(?: \S+){0,3}$",
     "thanks thank": r"thank(?:s| you)(?!(?: to\b))(?: \S+){0,12}$",
@@ -58,13 +60,24 @@ _PHRASES = Phrases(
         "express": r"(?:opinions|views) expressed (?:in this|here|are)",
         "recipi": r"not the intended recipient",
         "gutenberg": r"project gutenberg(?:-tm|™| e-?book| licen[sc]e| literary)",
+        "tweet": r"tweet location|embed this tweet|add this tweet",
+        "docket": r"(?:in|to|examine) the (?:\w+ )?docket (?:for|on|at)|docket (?:contains|no\b)",
+        "comment": r"(?:send|submit|post|mail) (?:\w+ ){0,2}comments",
+        "send": r"send (?:it|them|requests|inquiries) to the (?:attention|address)",
         "redistribut": r"rewritten,? or redistributed",
     }
 )
-_BACK_MATTER = re.compile(
+# The headings of back matter, and of the sections that every filing or paper has to have.
+_FORMALITIES = re.compile(
     r"(?:[\dIVX.]+ )?(?:references?|bibliography|works cited|acknowledge?ments?|footnotes|index"
     r"|(?:table of )?contents|external links|further reading|see also|about the authors?"
     r"|(?:list of )?illustrations|list of (?:figures|tables|plates)"
+    r"|comments invited|public participation|(?:how to )?submit(?:ting)? comments|addresses"
+    r"|examining the .{0,9}docket|confidential business information.{0,6}|list of subjects.{0,30}"
+    r"|for further information.{0,9}|authority for this rulemaking|regulatory findings"
+    r"|paperwork reduction act|regulatory flexibility act|forward.looking statements"
+    r"|disclaimers?|legal notices?|copyright(?: notice)?|contact us|author.{0,2} contributions"
+    r"|competing interests|conflicts? of interest statement|data availability.{0,10}"
     r"|literatur|einzelnachweise|weblinks|références|bibliographie|referencias|bibliografía"
     r"|литература|примечания|参考文献)\W*",
     re.IGNORECASE,
@@ -86,7 +99,7 @@ def furniture(source: Source, first_words: Sequence[str]) -> Mask:
     for sentence in _PHRASES.find(source):
         found[sentence] = True
     if source.section[-1]:
-        found |= under_heading(source, _BACK_MATTER)
+        found |= under_heading(source, _FORMALITIES)
     return found
 
 

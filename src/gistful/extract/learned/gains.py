@@ -16,7 +16,7 @@ class Gains:
     """
 
     def __init__(self, features: Features, prediction: Prediction, stop_worth: float) -> None:
-        self._features = features
+        self._features, self._prediction = features, prediction
         # Within each sentence, put equal terms side by side, to number their uses.
         base = features.sentence * len(features.words)
         cells = base + features.term
@@ -48,6 +48,14 @@ class Gains:
             pair_worth = pair_worth * unsaid.take(pair)
         worth = term_worth * _chance(odds - decay * np.log(use)) + pair_worth
         return np.bincount(sentence, worth, len(features.sizes)).astype(np.float64, copy=False)
+
+    def of(self, terms: Integers, said: Integers) -> float:
+        """How many of these terms a reference would have too, once those said are matched."""
+        terms, prediction = np.sort(terms), self._prediction
+        use = 1 + np.arange(len(terms)) - terms.searchsorted(terms)
+        use += np.bincount(said, minlength=len(self._features.words)).take(terms)
+        odds = prediction.term_odds.take(terms) - prediction.term_decay.take(terms) * np.log(use)
+        return float(_chance(odds).sum())
 
     def ignore(self, sentences: Integers) -> None:
         """From now on, spend no time on these sentences: they gain nothing."""

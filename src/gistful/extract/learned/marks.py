@@ -22,7 +22,7 @@ _KINDS = (
     string.ascii_uppercase,
 )
 KINDS = len(_KINDS)
-QUOTE, QUESTION, OPEN, CLOSE, SYMBOL, CAPITAL = 2, 3, 6, 7, 8, 11
+DIGIT, COMMA, QUOTE, QUESTION, OPEN, CLOSE, SYMBOL, CAPITAL = 0, 1, 2, 3, 6, 7, 8, 11
 
 _BREAK = KINDS + 1
 _CODES = np.zeros(1 << 16, dtype=np.uint8)  # by UTF-16 unit: one more than its kind, or zero

@@ -10,9 +10,10 @@ from gistful.extract.learned.form import FEW_WORDS, judge
 from gistful.extract.learned.gains import Gains
 from gistful.extract.learned.marks import count_marks
 from gistful.extract.learned.network import Network, shipped
+from gistful.extract.learned.outline import Outline
 from gistful.extract.query import focus
 from gistful.extract.ranker import Ranking, Scores, costs
-from gistful.text import Source
+from gistful.text import Source, stem, tokenize
 from gistful.text.length import FILL, Length
 from gistful.text.matrix import Floats, Integers
 
@@ -49,7 +50,7 @@ class LearnedRanking:
         features = describe(source, query, marks, form.penalty < np.inf, network.row_of)
         prediction = network(features)
 
-        self._length, self._costs = length, costs(source, length)
+        self._source, self._length, self._costs = source, length, costs(source, length)
         bookish = 0.0 if query else emphasis.bookishness(source)
         strictness = 1 + 2 * bookish  # with more sentences to choose from, flaws count for more
         self._sizes, self._leaning = features.sizes, strictness * form.leaning
@@ -62,6 +63,10 @@ class LearnedRanking:
             self._standing += emphasis.general(source, form.penalty)
         else:
             self._standing += emphasis.steered(source, closeness, form.penalty, length.explicit)
+        is_book = bookish and len(source.documents) == 1 and not any(source.speakers)
+        self._outline = Outline(source, bookish) if is_book else None
+        if self._outline:
+            self._standing += self._outline.emphasis(marks)
         self._first = np.log(self._alone + _TINY) + self._standing
         self._floor = self._shortlist() if len(source) > 2 * _SHORTLIST else None
 
@@ -82,9 +87,21 @@ class LearnedRanking:
             scores[self._costs > left] = -np.inf
         return scores
 
+    def worth(self, text: str, said: str) -> float:
+        """The share of any text's words that a person's summary would have, besides those said."""
+        words, earlier = self._term_ids(text), self._term_ids(said)
+        return self._gains.of(words[words >= 0], earlier[earlier >= 0]) / max(len(words), 1)
+
+    def _term_ids(self, text: str) -> Integers:
+        known = self._source.tokens.stem_vocabulary
+        stems = stem(tokenize(text), self._source.language)
+        return np.array([known.get(one, -1) for one in stems], dtype=np.intp)
+
     def _after(self, chosen: Sequence[int]) -> Floats:
         gains = self._gains(chosen)
         scores = np.log(gains + _TINY) + self._standing
+        if self._outline:
+            scores -= self._outline.crowding(chosen)
         if self._floor is not None:
             np.maximum(scores, self._floor, out=scores)
         for sentence in chosen:
