@@ -3,7 +3,7 @@
 import gistful
 from gistful.generate.rewriter import Verdict
 from gistful.pipeline.loading import Model
-from gistful.text import count_words
+from gistful.text import count_words, split_sentences
 
 
 def assert_promises(summary, text, **options):
@@ -40,6 +40,11 @@ class Scripted:
                 self.verdicts.append(request.listener(sentence))
                 if self.verdicts[-1] is Verdict.STOP:
                     break
+
+
+def copies(request):
+    """A script that offers each sentence that the model was given."""
+    return [request.text[start:end] for start, end in split_sentences(request.text)]
 
 
 def scripted(monkeypatch, script, **options):

@@ -13,6 +13,9 @@ from gistful.pipeline import prose
         ('She called it "fantastic"', 'She called it "fantastic."'),
         ('She said: "We will win.', 'She said: "We will win."'),
         ('We will win," she said.', "We will win, she said."),
+        ("``(2) Boats must be ``seaworthy''.", 'Boats must be "seaworthy".'),
+        ("SUMMARY: The port proposes a fee.", "The port proposes a fee."),
+        ("Night Sailing.—Few boats go out.", "Few boats go out."),
         ("iPhones sold well", "iPhones sold well."),
     ],
 )
@@ -30,6 +33,8 @@ def test_clutter_goes(given, shown):
         "Scores lie in [1, 5] for all raters.",
         "Prices rose 1, 1.5 and 2 per cent.",
         "She moved to New York, New York in May.",
+        "1.5 million people crossed.",
+        "NASA: the launch is off.",
         "R&D; sales; and tax all grew.",
     ],
 )
@@ -37,33 +42,27 @@ def test_content_stays(sentence):
     assert prose.tidy(sentence) == sentence
 
 
-def test_a_link_to_an_absent_sentence_goes():
-    assert prose.standing_alone("However, the mill closed.") == "The mill closed."
-    assert prose.standing_alone("So far nobody has asked.") == "So far nobody has asked."
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("Yeah, so, I mean we we should we should order today", "We should order today."),
+        ("Well it's it's late, And the van has gone.", "It's late, and the van has gone."),
+        ("No, the code is two two nine.", "The code is two two nine."),
+        ("So far nobody has had had enough.", "So far nobody has had had enough."),
+        ("No notice was given.", "No notice was given."),
+    ],
+)
+def test_speech_is_written_out(said, written):
+    assert prose.as_written(said) == written
 
 
 @pytest.mark.parametrize(
-    ("sentence", "points"),
+    ("sentence", "original", "mended"),
     [
-        ("Table 3 lists the results.", True),
-        ("Let us now turn to pigeons.", True),
-        ("The loss is defined as", True),
-        ("Errors fell by half (Table 3).", False),
-        ("Section 8 of the Act bans it.", False),
+        ("Harbour master must sign.", "The harbour master must sign it.", "The harbour master"),
+        ("Mayor is away.", "In May, the Mayor is away.", "The Mayor is away."),
+        ("Ferries are late.", "Ferries are late, and the buses too.", "Ferries are late."),
     ],
 )
-def test_sentences_that_need_something_else(sentence, points):
-    assert prose.points_elsewhere(sentence) is points
-
-
-@pytest.mark.parametrize(
-    ("sentence", "kind"),
-    [
-        ("She denied it.", "person"),
-        ("It is used to parse text.", "thing"),
-        ("It is hard to parse text.", None),
-        ("This paper describes a parser.", None),
-    ],
-)
-def test_what_an_opening_leans_on(sentence, kind):
-    assert prose.leans_on(sentence) == kind
+def test_a_dropped_article_comes_back(sentence, original, mended):
+    assert prose.with_article(sentence, original).startswith(mended)

@@ -6,16 +6,11 @@ from hypothesis import strategies as st
 import gistful
 from gistful.generate.rewriter import Verdict
 from gistful.summarizer import METHODS, finish
-from gistful.text import split_sentences
-from tests.pipeline.helpers import assert_promises, scripted
+from tests.pipeline.helpers import assert_promises, copies, scripted
 
 LEAD = "The coastal town of Saltmere will get a tidal barrier."
 FUND = "The national flood fund will pay two thirds of the cost."
 WALL = "The council has bought 900 metres of portable flood wall."
-
-
-def copies(request):
-    return [request.text[start:end] for start, end in split_sentences(request.text)]
 
 
 @pytest.mark.parametrize(

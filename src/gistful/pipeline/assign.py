@@ -8,7 +8,10 @@ from gistful.pipeline import headline, plan
 from gistful.pipeline.job import Job
 from gistful.pipeline.loading import Model
 from gistful.pipeline.options import Options
+from gistful.pipeline.policy import Policy
 from gistful.pipeline.rewriting import Rewriting, words_in
+
+_ON_A_QUERY = 4  # with no length set, a query is taken to concern one part in so many of the text
 
 
 def assign(
@@ -18,7 +21,10 @@ def assign(
     source, is_headline = job.source, options.is_headline
     usual = (model and model.words) or (headline.USUAL_WORDS if is_headline else None)
     # A model that writes so many words on average often writes more, so the ceiling is higher.
-    length = options.length(int(source.words.sum()), usual and math.ceil(1.5 * usual))
+    size = int(source.words.sum())
+    length = options.length(
+        size // _ON_A_QUERY if query else size, usual and math.ceil(1.5 * usual)
+    )
     if not (model and model.rewriter):
         headline.trim(job, (model and model.ranker) or ranker, query, length)
         return
@@ -26,12 +32,12 @@ def assign(
     rewriter = model.rewriter
     if not options.select:
         passes = plan.plan_whole(source, rewriter)
+    elif is_headline or (model.words and model.words <= headline.MOST_WORDS and not options.raw):
+        passes = plan.plan_one(source, ranker, query, headline.CONTEXT_WORDS, rewriter)
     elif model.words:  # a trained network reads as much as it did in training
         passes = plan.plan_one(source, ranker, query, rewriter.window, rewriter)
-    elif is_headline:
-        passes = plan.plan_one(source, ranker, query, headline.CONTEXT_WORDS, rewriter)
     else:
-        words = min(words_in(length), int(source.words.sum()))
+        words = min(words_in(length), size)
         passes = plan.plan(source, ranker, query, words, rewriter)
 
     asked = options.query if model.words else query  # a network may know what matching does not
@@ -39,4 +45,12 @@ def assign(
         job.work = headline.Headline(job, rewriter, passes[0], length, ranker, asked, options.raw)
     else:
         rank = cache(partial(ranker, source, query, length))
-        job.work = Rewriting(job, rewriter, passes, length, rank, asked, options.raw)
+        is_news_model = not (options.raw or options.endpoint or model.words)
+        is_story = len(passes) == 1 and not query and not any(source.speakers)
+        policy = Policy(
+            raw=options.raw,
+            strict=is_news_model and not is_story,
+            terse=bool(model.words),
+            brief=is_news_model and is_story and not length.explicit,
+        )
+        job.work = Rewriting(job, rewriter, passes, length, rank, asked, policy)

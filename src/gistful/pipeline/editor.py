@@ -1,80 +1,62 @@
 """What becomes of each sentence that a model offers."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import pairwise
 
-from gistful.pipeline import prose
-from gistful.summary import SUPPORTED, Sentence
-from gistful.text import Source, count_words, tokenize
+from gistful.extract.repeats import content_stems
+from gistful.pipeline import cohesion, prose
+from gistful.pipeline.flow import Flow
+from gistful.pipeline.line import Line
+from gistful.pipeline.policy import Policy
+from gistful.summary import SUPPORTED
+from gistful.text import Source, tokenize
 from gistful.verify import Finding, Verifier
 
-_FEWEST_WORDS = 4
-_OWN_WORDS = 3  # from elsewhere in the source; one that is nowhere in it counts double
+# Words from elsewhere in the source that a sentence may have; one that is nowhere counts double.
+_OWN_WORDS = 3
+_JOINS = 0.2  # of a strictly held sentence's pairs of words, so many may be new; or any one
+_OPENING = 12  # characters
 _STAND_IN_SHARE = 0.5  # of a sentence's words: with less, the nearest sentence is not its source
 _LONGEST_STAND_IN = 26  # words; a longer source sentence would crowd out the rest
-
-
-@dataclass(frozen=True)
-class Line:
-    """A sentence for the summary, with the numbers of the source sentences behind it."""
-
-    text: str
-    support: float
-    evidence: tuple[int, ...]
-    repaired: bool = False
-
-    def sentence(self, source: Source) -> Sentence:
-        spans = [source.span(number) for number in self.evidence]
-        return Sentence(self.text, self.support, spans, self.repaired)
+_BEFORE_AN_ACTOR = re.compile(r"^$|\b(?:[Tt]he(?: new)?|says|said) $")
 
 
 class Editor:
     """Checks generated sentences against their source, and mends those that it can."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, policy: Policy) -> None:
         self.source = source
+        self.flow = Flow(source, whole_sentences=not policy.terse)
         self._verifier = Verifier(source)
-        self._is_english = source.language == "en"
-        self._opening = int(source.heading.argmin())  # the first sentence that is not a heading
+        self._is_strict = policy.strict
+        self._mends_grammar = source.language == "en" and not policy.terse
 
     def check(self, text: str) -> tuple[Line, bool]:
         """A sentence unaltered, and whether the source backs it."""
         finding = self._verifier.check(text)
         return Line(text, finding.support, finding.evidence), _is_backed(finding)
 
-    def edit(self, offer: str, previous: Line | None) -> Line | None:
-        """The sentence ready to follow `previous`, or its source in its place, or nothing."""
-        finding = self._verifier.check(text := self._tidy(offer))
-        line = Line(text, finding.support, finding.evidence)
-        is_sound = _is_backed(finding) and not self._strays(text, finding)
-        speakers = {self.source.speakers[number] for number in line.evidence}
-        if not line.evidence:
+    def edit(self, offer: str, before: Sequence[Line]) -> Line | None:
+        """The sentence ready to come next, or its source in its place, or nothing."""
+        source, flow = self.source, self.flow
+        finding = self._verifier.check(text := flow.tidy(offer))
+        if not finding.evidence:
             return None
-        if not is_sound or len(speakers) > 1 or prose.is_fragment(line.text):
-            is_its_source = self._share_from(text, line.evidence[:1]) >= _STAND_IN_SHARE
-            if not is_its_source or self.source.words[line.evidence[0]] > _LONGEST_STAND_IN:
-                return None
-            original = self.copy(line.evidence[0], previous)
-            return original and replace(original, repaired=True)
-        return self._fit_in(line, previous)
-
-    def copy(self, number: int, previous: Line | None) -> Line | None:
-        """A source sentence ready to follow `previous`, unless it would not read well there."""
-        return self._fit_in(Line(self._tidy(self.source.bodies[number]), 1.0, (number,)), previous)
-
-    def _tidy(self, text: str) -> str:
-        return prose.tidy(text) if self._is_english else " ".join(text.split())
-
-    def _fit_in(self, line: Line, previous: Line | None) -> Line | None:
-        if self._is_english and not self._follows(line, previous):
-            line = replace(line, text=prose.standing_alone(line.text))
-            if self._dangles(line, previous):
-                return None
-        says_nothing = count_words(line.text) < _FEWEST_WORDS or line.text.endswith("?")
-        if says_nothing or (self._is_english and prose.points_elsewhere(line.text)):
+        closest = finding.evidence[0]
+        speakers = {source.speakers[number] for number in finding.evidence}
+        is_sound = _is_backed(finding) and len(speakers) == 1 and not self._strays(text, finding)
+        if self._mends_grammar:
+            text = prose.with_article(flow.tidy(text, any(speakers)), source.bodies[closest])
+            is_sound = is_sound and not cohesion.is_fragment(text)
+        if is_sound:
+            return flow.fit(Line(text, finding.support, finding.evidence), before)
+        is_its_source = self._share_from(text, [closest]) >= _STAND_IN_SHARE
+        if not is_its_source or source.words[closest] > _LONGEST_STAND_IN:
             return None
-        speaker = self.source.speakers[line.evidence[0]]
-        return replace(line, text=f"{speaker}: {line.text}") if speaker else line
+        original = flow.copy(closest, before)
+        return original and replace(original, repaired=True)
 
     def _strays(self, text: str, finding: Finding) -> bool:
         """Whether it has more words of the model's own than a paraphrase needs.
@@ -84,9 +66,23 @@ class Editor:
         """
         if 2 * len(finding.invented) + len(finding.borrowed) > _OWN_WORDS:
             return True
+        if self._is_strict and self._is_patched(text, finding.evidence):
+            return True
         if any(self.source.speakers[number] for number in finding.evidence):
             return self._share_from(text, finding.evidence) < 1
-        return any(prose.names_or_quotes(text, word) for word in finding.invented)
+        return any(_names_or_quotes(text, word) for word in finding.invented)
+
+    def _is_patched(self, text: str, numbers: Sequence[int]) -> bool:
+        """Whether it is more than a shortening, which adds no word and keeps phrases whole."""
+        original, language = " ".join(map(self.flow.clean, sorted(numbers))), self.source.language
+        if not set(content_stems(text, language)) <= set(content_stems(original, language)):
+            return True
+        has_lost_verb = cohesion.has_plain_verb(original) and not cohesion.has_plain_verb(text)
+        if has_lost_verb and text[:_OPENING].lower() != original[:_OPENING].lower():
+            return True
+        theirs = set(pairwise(tokenize(original)))
+        joins = [pair not in theirs for pair in pairwise(tokenize(text))]
+        return sum(joins) > max(1, _JOINS * len(joins))
 
     def _share_from(self, text: str, numbers: Sequence[int]) -> float:
         """The share of a text's words that these source sentences have."""
@@ -94,22 +90,12 @@ class Editor:
         theirs = tokenize(" ".join(self.source.bodies[number] for number in numbers))
         return len(words.intersection(theirs)) / max(len(words), 1)
 
-    def _follows(self, line: Line, previous: Line | None) -> bool:
-        """Whether the source has them next to each other too."""
-        near = range(min(line.evidence) - 1, max(line.evidence) + 1)
-        return previous is not None and any(number in near for number in previous.evidence)
-
-    def _dangles(self, line: Line, previous: Line | None) -> bool:
-        """A pronoun that the model chose refers to its last sentence; a copied one may not."""
-        if min(line.evidence) <= self._opening:
-            return False
-        kind = prose.leans_on(line.text)
-        if previous is None:
-            return bool(kind) or prose.needs_introduction(line.text)
-        opening = line.text.partition(" ")[0].lower()
-        original = prose.standing_alone(self._tidy(self.source.bodies[min(line.evidence)]))
-        return kind == "thing" and original.lower().startswith(f"{opening} ")
-
 
 def _is_backed(finding: Finding) -> bool:
     return finding.support >= SUPPORTED and not finding.unknown and bool(finding.evidence)
+
+
+def _names_or_quotes(sentence: str, word: str) -> bool:
+    """Whether a word opens the sentence, follows "the" or "says", or is in a quotation."""
+    before = sentence[: max(sentence.find(word), 0)]
+    return bool(sum(map(before.count, '"“”')) % 2 or _BEFORE_AN_ACTOR.search(before))

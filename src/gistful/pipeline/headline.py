@@ -5,14 +5,16 @@ import re
 from gistful.extract.ranker import Ranker
 from gistful.extract.select import select
 from gistful.generate.rewriter import Rewriter, Verdict
-from gistful.pipeline import prose
-from gistful.pipeline.editor import Editor, Line
+from gistful.pipeline import cohesion, prose
+from gistful.pipeline.editor import Editor
 from gistful.pipeline.job import Job
+from gistful.pipeline.line import Line
 from gistful.pipeline.plan import Pass
+from gistful.pipeline.policy import Policy
 from gistful.text import count_words, stem, stop_words, tokenize
 from gistful.text.length import Length
 
-USUAL_WORDS = 12
+USUAL_WORDS, MOST_WORDS = 12, 18
 CONTEXT_WORDS = 70
 _OPENING_STEMS = 18
 
@@ -28,9 +30,7 @@ _FEWEST_WORDS = 6
 
 
 def _one_line(length: Length) -> Length:
-    return (
-        Length(round(1.5 * USUAL_WORDS), explicit=False) if length.unit == "sentences" else length
-    )
+    return Length(MOST_WORDS, explicit=False) if length.unit == "sentences" else length
 
 
 def _versions(text: str) -> list[str]:
@@ -51,7 +51,7 @@ def trim(
     (best,) = select(source, ranker(source, query, one), one)
     text, length = source.bodies[best], _one_line(length)
     if source.language == "en":
-        text = prose.standing_alone(prose.decluttered(text))
+        text = cohesion.standing_alone(prose.decluttered(text))
     versions = _versions(text)
     text = next((each for each in versions if length.cost(each) <= length.budget), versions[-1])
     sentence = Line(text, 1.0, (best,), repaired).sentence(source)
@@ -74,7 +74,7 @@ class Headline:
         self.rewriter = rewriter
         self._job, self._ranker, self._query, self._raw = job, ranker, query, raw
         self._length = _one_line(length)
-        self._editor = Editor(job.source)
+        self._editor = Editor(job.source, Policy())
         self._sound: list[Line] = []
         self._context = self._stems(only.text)
         words = min(USUAL_WORDS, length.limit if length.unit == "words" else USUAL_WORDS)

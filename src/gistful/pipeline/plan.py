@@ -1,19 +1,18 @@
-"""Choosing what the model reads: one pass for each stretch of the summary."""
+"""Dividing what the model reads: one pass for each stretch of the summary."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from gistful.errors import GistfulError
 from gistful.extract.ranker import Ranker
-from gistful.extract.select import select
 from gistful.generate.rewriter import Rewriter
+from gistful.pipeline.choice import choose, reads_well, reports
 from gistful.pipeline.inputs import whole_text
-from gistful.pipeline.prose import for_model, points_elsewhere
+from gistful.pipeline.prose import as_written, for_model
 from gistful.text import Source, join_sentences
-from gistful.text.length import Length
 from gistful.text.words import encodable
 
 _PASS_WORDS = 60  # about what a news model writes well in one go
@@ -21,8 +20,7 @@ _PASS_WORDS = 60  # about what a news model writes well in one go
 # Words to read for each word to write. A news model picks well from a news story. From a paper,
 # from talk, or for a query, the ranker picks better, so the model gets little to choose from.
 _CONTEXT, _NARROW_CONTEXT = 7.0, 1.5
-_LEAST_CONTEXT, _MOST_CONTEXT = 70, 380
-_STORY_WORDS, _LEAD_WORDS = 1_500, 12
+_LEAST_CONTEXT, _MOST_CONTEXT = 70, 350
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Pass:
     text: str
     share: float = 1.0
     sentences: Sequence[int] = ()  # their numbers in the source
+    lead: int | None = None  # the one that the summary should open with
 
 
 def plan(
@@ -42,15 +41,15 @@ def plan(
     is_narrow = query or count > 1 or any(source.speakers)
     context = _NARROW_CONTEXT if is_narrow else _CONTEXT
     budget = count * round(np.clip(context * words / count, _LEAST_CONTEXT, _MOST_CONTEXT))
-    chosen = _best(source, ranker, query, budget)
-    clean = for_model if source.language == "en" else encodable
+    choice = choose(source, ranker, query, budget, (reads_well if is_narrow else reports)(source))
     parts = [
         (text, part)
-        for part in _divide(source, chosen, count)
-        for text in _windows([clean(source.bodies[number]) for number in part], rewriter)
+        for part in _divide(source, choice.sentences, count)
+        for text in _windows([_clean(source, number) for number in part], rewriter)
     ]
     total = sum(len(text) for text, _ in parts)
-    return [Pass(text, len(text) / total, part) for text, part in parts]
+    passes = [Pass(text, len(text) / total, part) for text, part in parts]
+    return [replace(passes[0], lead=choice.lead), *passes[1:]]
 
 
 def plan_one(
@@ -60,7 +59,7 @@ def plan_one(
     chosen = list(range(len(source)))
     while True:
         if source.words[chosen].sum() > words:
-            chosen = _best(source, ranker, query, words)
+            chosen = choose(source, ranker, query, words).sentences
         paragraphs = groupby(chosen, key=source.paragraph.__getitem__)
         text = "\n\n".join(join_sentences(source.texts[n] for n in each) for _, each in paragraphs)
         (size,) = rewriter.count([text := encodable(text)])
@@ -83,24 +82,10 @@ def plan_whole(source: Source, rewriter: Rewriter) -> list[Pass]:
     return [Pass(text)]
 
 
-def _best(source: Source, ranker: Ranker, query: str | None, words: int) -> list[int]:
-    """The best sentences within so many words, or at least the very best."""
-    length = Length(max(words, 1), explicit=not query)  # for a query, only what bears on it
-    ranking = ranker(source, query, length)
-    chosen = select(source, ranking, length) or select(source, ranking, Length(1, "sentences"))
-    if not query and _is_one_story(source):  # its lead says what the rest is about
-        scores = ranking([]) if callable(ranking) else ranking
-        lead = int(np.argmax((scores > -np.inf) & (source.words >= _LEAD_WORDS) & ~source.heading))
-        if source.words[lead] <= words / 4:
-            chosen = sorted({lead, *chosen})
+def _clean(source: Source, number: int) -> str:
     if source.language != "en":
-        return chosen
-    return [number for number in chosen if not points_elsewhere(source.bodies[number])] or chosen
-
-
-def _is_one_story(source: Source) -> bool:
-    is_prose = len(source.documents) == 1 and not any(source.speakers)
-    return is_prose and source.words.sum() <= _STORY_WORDS
+        return encodable(source.bodies[number])
+    return (as_written if source.speakers[number] else for_model)(source.bodies[number])
 
 
 def _divide(source: Source, chosen: list[int], count: int) -> list[list[int]]:

@@ -3,17 +3,17 @@
 import html
 import re
 
-from gistful.text.words import encodable
+from gistful.text.words import encodable, word_set
 
 _YEAR = r"(?:1[89]|20)\d\d[a-z]?"
 _NAME = r"(?:(?:van|von|de|der) )*[A-Z][\w'’-]+"
 _CITATION = rf"{_NAME}(?:,? (?:and |& )?{_NAME}){{0,3}}(?: et al ?\.? ?,?| ?,) {_YEAR}"
-_EXHIBIT = r"(?i:fig(?:ure)?s?|tables?|plates?|sections?|appendix|eq(?:uation)?s?)\.? "
+EXHIBIT = r"(?i:fig(?:ure)?s?|tables?|plates?|sections?|appendix|eq(?:uation)?s?)\.? "
 _ASIDE = re.compile(
     r" ?(?:"
     rf"\( ?(?:(?:see|e\.g\.|cf\.),? )?{_CITATION}(?:[;,] [^()]{{1,200}})? ?\)"
     rf"|(?<=et al\. )\( ?{_YEAR} ?\)"
-    rf"|\( ?(?i:see |cf\.? )?(?:also )?{_EXHIBIT}[A-Z\d][^()]{{0,20}}\)"
+    rf"|\( ?(?i:see |cf\.? )?(?:also )?{EXHIBIT}[A-Z\d][^()]{{0,20}}\)"
     r"|(?<![\w\]])\[ ?\d{1,3}(?: ?[,;–-] ?\d{1,3})* ?\](?= ?[.,;]|$)"
     r"|<cit>|@xcite|\{(?:vocalsound|disfmarker|gap|pause|comment|nonvocalsound)\}"
     r")"
@@ -33,31 +33,28 @@ _SPACE_BEFORE = re.compile(
 )
 _SMALL_I = re.compile(r"(?<= )i(?='[a-z]| (?:only|just|am|was|have|want|think|will|do|can)\b)")
 _WITHOUT_STOP = re.compile(r"([A-Za-z\d%]\)?)([\"”]?)$")
+_LABEL = re.compile(
+    r"^(?:[`'‘“\"]*(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\) ?)+|\d{1,2}(?:\.\d{1,2}){2,}\.? (?=[A-Z])"
+    r"|[A-Z][\w ]{2,40}\.(?:—|--)(?!This|It )(?=[A-Z])"
+    r"|(?:SUMMARY|ABSTRACT|DATES|BACKGROUND|PURPOSE|RESULTS|CONCLUSIONS?|Abstract|Summary): )"
+)
+_OLD_QUOTE = re.compile(r"``|‘‘|’’|(?<!')''(?!')")
 
-_POINTS_ELSEWHERE = re.compile(
-    rf"\b{_EXHIBIT}\(?(?:\d{{1,2}}(?:\.\d+)?|[IVX]+)\b(?!\(| of)"
-    r"|\b(?:shown|see|listed|described|given) (?:above|below)\b"
-    r"|(?:\bas follows|:|\b(?:as|by|where|the|an|and|AND|or|but))\.?$"
-    r"|\b[Ll]et(?: us|['’]s) (?:now )?(?:take|turn|glance|look|talk|consider|see|start|move)\b"
-    r"|^(?:I|We) (?:\w+ )?now (?:say|turn|consider|discuss|describe|introduce|proceed)\b"
-    r"|\b[Ii]n the (?:next|last|following|previous|preceding) (?:chapter|section)\b"
+# Only in speech.
+_THROAT_CLEARING = re.compile(
+    r"^(?:(?:well|so|and|but|then|oh|okay|ok|yeah|yep|alright|anyway|basically|actually|i mean)\b"
+    r"(?! (?:far|many|much|long|that \w+ (?:can|could)|done|known))[ ,]+"
+    r"|(?:yes|no|right|sure|great|now|see|like|sorry|all right|you know), )+",
+    re.IGNORECASE,
 )
-_LINK = re.compile(
-    r"(?:(?:However|Moreover|Further(?:more)?|Nevertheless|Nonetheless|Therefore|Thus|Hence|Also"
-    r"|Instead|Additionally|In addition|In contrast|By contrast|On the other hand|Similarly"
-    r"|Likewise|Consequently|As a result|Meanwhile|Finally|First(?:ly)?|Second(?:ly)?|Third(?:ly)?"
-    r"|Then|Still|Again|For example|For instance|That is|In particular|Specifically|So|Well|Okay"
-    r"|Yeah|Right|Alright), |(?:But|And|Yet|Thus|Hence|So(?! (?:far|many|much|long|that))) )+"
+_SAID_TWICE = re.compile(
+    r"(?<![\w'’])((?:[a-z'’]+ ){0,3}?[a-z'’]+)(?: \1(?![\w'’]))+", re.IGNORECASE
 )
-_FRAGMENT = re.compile(r"(?:(?:\w+ ){1,2}of (?:which|whom)|Which|Including|Such as)\b[^?]*$")
-_DEFINITE = re.compile(r"The [a-z\d-]+ (?!of |for |[A-Z])(?:[a-z]+[ ,](?!of |[A-Z])){2}")
-_PERSON = re.compile(r"(?:He|She|His|Her)\b")
-_THING = re.compile(
-    r"(?:They|Their|Its|These(?! (?:results|findings|data))|Those(?! who)|Such|Both|Each(?= \w+s )"
-    r"|That|This(?! (?:\w+ )?(?:paper|study|report|article|work|book|document|year|month|week)\b)"
-    r"|It(?!(?: is| was| has been|['’]s| will be) (?:\w+ ){1,3}(?:that|whether|if)\b"
-    r"|(?: is| was|['’]s) (?:\w+ )?(?:\w+(?:ible|ant|ary|ult|ful|ial)|hard|easy|time) to\b)"
-    r"|The (?:former|latter|rest|others?|second|third))\b"
+_MEANT_TWICE = word_set(
+    "had that zero oh one two three four five six seven eight nine twenty fifty"
+)
+_CAPITAL_AFTER_PAUSE = re.compile(
+    r"(?<=[a-z,] )(?:The|That|This|And|But|To|In|Of|For|With|How|If|It|We|Some|Just)(?= [a-z])"
 )
 
 
@@ -66,14 +63,15 @@ def for_model(sentence: str) -> str:
     text = decluttered(sentence).rstrip(" ,;")
     if text.isupper() and text.count(" ") > 3:  # a model would mix capitals and small letters
         text = text.lower()
-    return _capitalized(_WITHOUT_STOP.sub(r"\1.\2", _SMALL_I.sub("I", text)))
+    return capitalized(_WITHOUT_STOP.sub(r"\1.\2", _SMALL_I.sub("I", text)))
 
 
 def decluttered(sentence: str) -> str:
-    """Without citations, a dateline, or the "um" and "the, the" of speech."""
+    """Without citations, a dateline, a list's numbering, or the "um" and "the, the" of speech."""
     text = encodable(sentence)
     if ";" in text:
         text = html.unescape(text)
+    text = _OLD_QUOTE.sub('"', _LABEL.sub("", text))
     text = _HESITATION.sub("", _DATELINE.sub("", _ASIDE.sub("", text)))
     text = _STUTTER.sub(r"\1", " ".join(_TRAILING_OFF.sub("", text).split()))
     text = _DOUBLED.sub(r"\1", text)
@@ -90,41 +88,22 @@ def tidy(sentence: str) -> str:
     return re.sub('["“”]', "", text)
 
 
-def standing_alone(sentence: str) -> str:
-    """Without an opening "However," or "But", which answers a sentence that is not there."""
-    link = _LINK.match(sentence)
-    return _capitalized(sentence[link.end() :]) if link and sentence[link.end() :] else sentence
+def as_written(speech: str) -> str:
+    """A spoken sentence without its "well, so", and without what it says twice."""
+    text = _THROAT_CLEARING.sub("", decluttered(speech))
+    text = _SAID_TWICE.sub(lambda found: found[found[1].lower() not in _MEANT_TWICE], text)
+    text = _CAPITAL_AFTER_PAUSE.sub(lambda found: found[0].lower(), text)
+    return for_model(text or speech)
 
 
-def points_elsewhere(sentence: str) -> bool:
-    """Whether a sentence leads to a table, a list or a chapter that a summary will not have."""
-    return bool(_POINTS_ELSEWHERE.search(decluttered(sentence)))
+def with_article(sentence: str, original: str) -> str:
+    """With the "The" that a model taught on news bullets drops from a sentence's subject."""
+    opening = " ".join(sentence.split()[:2])
+    pattern = rf"\b([Tt]he|[Aa]n?) ((?i:{re.escape(opening)}))"
+    found = re.search(pattern, original)
+    return f"{found[1].capitalize()} {found[2]}{sentence[len(opening) :]}" if found else sentence
 
 
-def is_fragment(sentence: str) -> bool:
-    """Whether it is a clause that has lost its sentence, as "The worst of which hit in May" is."""
-    return bool(_FRAGMENT.match(sentence))
-
-
-def needs_introduction(sentence: str) -> bool:
-    """Whether it opens as "The decision follows" does, as if the reader knew which."""
-    return bool(_DEFINITE.match(sentence))
-
-
-def names_or_quotes(sentence: str, word: str) -> bool:
-    """Whether a word opens the sentence, follows "the" or "says", or is in a quotation."""
-    before = sentence[: max(sentence.find(word), 0)]
-    return bool(
-        sum(map(before.count, '"“”')) % 2
-        or re.search(r"^$|\b(?:[Tt]he(?: new)?|says|said) $", before)
-    )
-
-
-def leans_on(sentence: str) -> str | None:
-    """Whether a sentence opens by pointing back at a "person" or a "thing"."""
-    return "person" if _PERSON.match(sentence) else "thing" if _THING.match(sentence) else None
-
-
-def _capitalized(text: str) -> str:
+def capitalized(text: str) -> str:
     first = text.partition(" ")[0]
     return text[:1].upper() + text[1:] if first.islower() else text  # not "iPhone"

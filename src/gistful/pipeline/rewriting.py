@@ -7,23 +7,26 @@ from itertools import chain, takewhile
 
 import numpy as np
 
-from gistful.extract.ranker import Ranking
+from gistful.extract.learned.ranking import LearnedRanking
+from gistful.extract.ranker import Ranking, Scores, first_scores
 from gistful.extract.select import select
 from gistful.generate.rewriter import Rewriter, Verdict
-from gistful.pipeline.editor import Editor, Line
+from gistful.pipeline.brief import Brief
+from gistful.pipeline.draft import Draft
+from gistful.pipeline.editor import Editor
 from gistful.pipeline.job import Job
+from gistful.pipeline.line import Line
 from gistful.pipeline.plan import Pass
-from gistful.pipeline.said import Said
+from gistful.pipeline.policy import Policy
 from gistful.pipeline.stretch import Stretch
-from gistful.text import count_words
 from gistful.text.length import FILL, Length
 
 _SENTENCE_WORDS, _WORD_CHARACTERS = 18, 6
 
-# Shares of the length at which writing stops. A brief whose length nobody set stops well short of
-# its ceiling, because a news model's fourth sentence is seldom as good as its first three.
-_ENOUGH, _ENOUGH_FOR_A_BRIEF = 0.92, 0.65
-_TOO_BRIEF = 28  # words
+# Shares of the length at which writing stops. With no length set, a story or talk stops well short
+# of the ceiling, because what is left to say by then is seldom as good.
+_ENOUGH, _ENOUGH_UNASKED = 0.92, 0.65
+_SPARES = 14  # of the best source sentences, from which a brief may be completed
 _RESERVE = 0.8  # of each later pass's share, which earlier ones may not use
 
 
@@ -36,8 +39,8 @@ def words_in(length: Length) -> int:
 class Rewriting:
     """Hears what each pass writes, and adds it to the job within the length and without repeats.
 
-    A single pass is shown sentence by sentence. Several are shown pass by pass, each topped up
-    from its own part of the source and put in reading order.
+    A single pass over prose is shown sentence by sentence. Otherwise each pass is shown whole,
+    topped up from its own part of the source and put in reading order.
     """
 
     def __init__(
@@ -48,22 +51,26 @@ class Rewriting:
         length: Length,
         rank: Callable[[], Ranking],
         query: str | None,
-        raw: bool,
+        policy: Policy,
     ) -> None:
-        self.rewriter = rewriter
+        self.rewriter, raw = rewriter, policy.raw
         self._job, self._source, self._passes = job, job.source, passes
         self._length, self._rank, self._raw = length, rank, raw
-        self._editor = Editor(job.source)
-        self._shown: list[Line] = []
-        self._repeats = Said(job.source.language)
-        self._spent = self._words = self._characters = 0
-        self._words_in = int(job.source.words.sum())
-        self._characters_in = sum(len(document.text) + 1 for document in job.source.documents)
+        self._editor = Editor(job.source, policy)
+        self._draft = Draft(job, length, raw)
+        self._is_prose = not any(job.source.speakers)
+        self._streams = raw or (len(passes) == 1 and self._is_prose)
         self._next = self._next_line = 0  # the first stretch and line that have not been shown
 
-        is_brief = len(passes) == 1 and not length.explicit
-        enough = 1 if length.unit == "sentences" else _ENOUGH_FOR_A_BRIEF if is_brief else _ENOUGH
-        self._stretches = [Stretch(self._editor, length, each.share, enough) for each in passes]
+        ranking = rank() if policy.brief else None
+        self._brief = Brief(ranking) if isinstance(ranking, LearnedRanking) else None
+
+        is_short = not length.explicit and (len(passes) == 1 or not self._is_prose)
+        enough = 1 if length.unit == "sentences" else _ENOUGH_UNASKED if is_short else _ENOUGH
+        self._enough = min(enough, _ENOUGH)
+        self._stretches = [
+            Stretch(self._editor, length, each.share, enough, self._brief) for each in passes
+        ]
         self.requests = [
             job.request(
                 text=each.text,
@@ -81,25 +88,26 @@ class Rewriting:
         self._show()
         job, length = self._job, self._length
         too_long = next(filter(None, (stretch.too_long for stretch in self._stretches)), None)
-        if not self._shown:
+        if not self._draft.shown:
             chosen = select(self._source, self._rank(), length)
             if too_long and (self._raw or not chosen):
                 job.add_within(too_long.sentence(self._source), length)
                 return
             job.notices.append("The model wrote nothing usable, so these are source sentences.")
             lines = (replace(line, repaired=True) for line in self._standalone(chosen))
-            self._add(self._top_up(lines, length.budget))
-        if not self._shown:
+            self._draft.extend(lines, length.budget)
+        if not self._draft.shown:
             job.extract(self._rank(), length)
         elif length.explicit and not self._raw:
             self._fill()
-        elif self._is_too_brief():
-            unused = self._unused(self._passes[0].sentences, [])
-            self._add(self._top_up(self._standalone(unused), _TOO_BRIEF))
+        elif self._brief:
+            self._round_off(self._brief)
 
-    def _is_too_brief(self) -> bool:
-        has_room = self._length.budget >= 2 * _TOO_BRIEF
-        return has_room and self._spent < _TOO_BRIEF and not (self._raw or self.requests[0].query)
+    def _round_off(self, brief: Brief) -> None:
+        """Add source sentences that tell what the model has left out."""
+        unused = self._unused(np.flatnonzero(self._scores() > -np.inf), [])[:_SPARES]
+        additions = brief.additions(self._standalone(unused), self._draft.shown)
+        self._draft.extend(additions, self._length.budget)
 
     def _hear(self, stretch: Stretch, offer: str) -> Verdict:
         if self._job.error:
@@ -110,13 +118,14 @@ class Rewriting:
         return verdict
 
     def _show(self) -> None:
-        is_alone = len(self._stretches) == 1
         while self._next < len(self._stretches):
             stretch = self._stretches[self._next]
             later = sum(each.share for each in self._stretches[self._next + 1 :])
-            if is_alone or self._raw:
+            if self._streams:
                 lines, self._next_line = stretch.lines[self._next_line :], len(stretch.lines)
-                self._add([line for line in lines if self._admit(line, _RESERVE * later)])
+                self._draft.show(
+                    [line for line in lines if self._draft.admit(line, _RESERVE * later)]
+                )
             elif stretch.closed:
                 self._show_whole(stretch, self._passes[self._next], later)
             if not stretch.closed:
@@ -124,64 +133,43 @@ class Rewriting:
             self._next, self._next_line = self._next + 1, 0
 
     def _show_whole(self, stretch: Stretch, its_pass: Pass, later: float) -> None:
-        admit = partial(self._admit, reserved=_RESERVE * later)
-        runs = [kept for run in stretch.runs() if (kept := list(takewhile(admit, run)))]
-        unused = self._unused(its_pass.sentences, list(chain(*runs)))
-        goal = _ENOUGH * (self._length.budget - later)
-        runs += [[line] for line in self._top_up(self._standalone(unused), goal, _RESERVE * later)]
-        self._add(list(chain(*sorted(runs, key=lambda run: run[0].evidence[0]))))
+        draft, reserved = self._draft, _RESERVE * later
+        admit = partial(draft.admit, reserved=reserved)
+        runs = stretch.runs()
+        if its_pass.lead is not None and all(run[0].evidence[0] != its_pass.lead for run in runs):
+            runs[:0] = [[line] for line in self._standalone([its_pass.lead])]
+        runs = [kept for run in runs if (kept := list(takewhile(admit, run)))]
+        spares = self._standalone(self._unused(its_pass.sentences, list(chain(*runs))))
+        goal = self._enough * (self._length.budget - later)
+        runs += [[line] for line in draft.top_up(spares, goal, reserved)]
+        place = {number: index for index, number in enumerate(its_pass.sentences)}
+        runs.sort(key=lambda run: min(place.get(n, len(place)) for n in run[0].evidence))
+        draft.show(chain(*runs))
 
     def _fill(self) -> None:
         """Meet a length that the user set: with good sentences if possible, or else with any."""
         source, length = self._source, self._length
         goal = length.budget - (length.unit != "sentences") * (1 - FILL) * length.limit
-        if self._spent < goal:
+        if self._draft.spent < goal:
             unused = self._unused(np.flatnonzero(~source.heading), [])
-            self._add(self._top_up(self._standalone(unused), goal))
-            as_they_are = (Line(source.texts[number], 1.0, (number,)) for number in unused)
-            self._add(self._top_up(as_they_are, goal, is_choosy=False))
+            self._draft.extend(self._standalone(unused), goal)
+            as_they_are = (
+                Line(source.bodies[n], 1.0, (n,), speaker=source.speakers[n]) for n in unused
+            )
+            self._draft.extend(as_they_are, goal, is_choosy=False)
 
     def _unused(self, numbers: Iterable[int], besides: list[Line]) -> list[int]:
         """Those of the sentences that fit and that no line draws on, best first."""
-        used = sorted({line.evidence[0] for line in (*self._shown, *besides) if line.evidence})
-        ranking = self._rank()
-        scores = ranking([]) if callable(ranking) else ranking
+        used = sorted(
+            {line.evidence[0] for line in (*self._draft.shown, *besides) if line.evidence}
+        )
         unused = np.setdiff1d(np.fromiter(numbers, int), used)
-        if self._length.unit == "words":
-            unused = unused[self._source.words[unused] <= self._length.budget - self._spent]
-        return list(unused[np.argsort(-scores[unused], stable=True)].tolist())
+        if self._length.unit == "words" and self._is_prose:  # in talk, the name may be left out
+            unused = unused[self._source.words[unused] <= self._length.budget - self._draft.spent]
+        return list(unused[np.argsort(-self._scores()[unused], stable=True)].tolist())
+
+    def _scores(self) -> Scores:
+        return first_scores(self._rank())
 
     def _standalone(self, numbers: list[int]) -> Iterator[Line]:
-        return filter(None, (self._editor.copy(number, None) for number in numbers))
-
-    def _top_up(
-        self, lines: Iterator[Line], goal: float, reserved: float = 0, is_choosy: bool = True
-    ) -> list[Line]:
-        admitted = []
-        while self._spent < goal and (line := next(lines, None)):
-            if self._admit(line, reserved, is_choosy):
-                admitted.append(line)
-        return admitted
-
-    def _admit(self, line: Line, reserved: float, is_choosy: bool = True) -> bool:
-        """Count a line in, if it is new, within the length, and no more than went in."""
-        if self._raw and not self._length.explicit:
-            return True
-        spent = self._spent + self._length.cost(line.text)
-        words = self._words + count_words(line.text)
-        characters = self._characters + len(line.text) + 1
-        if spent > self._length.budget - reserved:
-            return False
-        if not self._raw:
-            repeats = self._repeats
-            is_repeat = line.text in repeats if is_choosy else repeats.has_exactly(line.text)
-            if is_repeat or words > self._words_in or characters > self._characters_in:
-                return False
-        self._spent, self._words, self._characters = spent, words, characters
-        self._repeats.add(line.text)
-        return True
-
-    def _add(self, lines: list[Line]) -> None:
-        for line in lines:
-            self._shown.append(line)
-            self._job.add(line.sentence(self._source))
+        return filter(None, (self._editor.flow.copy(number) for number in numbers))

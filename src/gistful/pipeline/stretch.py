@@ -3,8 +3,10 @@
 import math
 
 from gistful.generate.rewriter import Verdict
-from gistful.pipeline import prose
-from gistful.pipeline.editor import Editor, Line
+from gistful.pipeline import cohesion
+from gistful.pipeline.brief import Brief
+from gistful.pipeline.editor import Editor
+from gistful.pipeline.line import Line
 from gistful.pipeline.said import Said
 from gistful.text.length import FILL, Length
 
@@ -18,7 +20,10 @@ class Stretch:
     So passes can run in any order, or side by side, and give the same summary.
     """
 
-    def __init__(self, editor: Editor, length: Length, share: float, enough: float) -> None:
+    def __init__(
+        self, editor: Editor, length: Length, share: float, enough: float, brief: Brief | None
+    ) -> None:
+        self._brief = brief
         self.lines: list[Line] = []
         self.too_long: Line | None = None  # the first that had no other fault
         self.closed = False
@@ -29,8 +34,10 @@ class Stretch:
         self._spent = self._refused = 0
 
     def take(self, offer: str) -> Verdict:
-        line = self._editor.edit(offer, self.lines[-1] if self.lines else None)
+        line = self._editor.edit(offer, self.lines)
         if line and line.text not in self._repeats:
+            if self._brief and not self._brief.keeps(line, self.lines):
+                return Verdict.KEEP  # left out, but the model goes on best from its own words
             if self._add(line):
                 return Verdict.STOP if self._spent >= self._enough else Verdict.KEEP
             if self._spent >= FILL * self._enough:
@@ -48,7 +55,7 @@ class Stretch:
         return Verdict.KEEP
 
     def _add(self, line: Line) -> bool:
-        cost = self._length.cost(line.text)
+        cost = self._length.cost(line.shown)
         if self._spent + cost > self._room:
             self.too_long = self.too_long or line
             return False
@@ -61,8 +68,18 @@ class Stretch:
         """The lines, with each that opens on "It" or "The plan" tied to the one before."""
         runs: list[list[Line]] = []
         for line in self.lines:
-            if runs and (prose.leans_on(line.text) or prose.needs_introduction(line.text)):
+            if runs and _needs_the_one_before(line):
                 runs[-1].append(line)
             else:
                 runs.append([line])
         return runs
+
+
+def _needs_the_one_before(line: Line) -> bool:
+    if cohesion.needs_context(line.text):
+        return True
+    return (
+        cohesion.has_bare_pronoun(line.text)
+        if line.speaker
+        else bool(cohesion.taken_as_known(line.text))
+    )

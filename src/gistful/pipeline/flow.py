@@ -1,0 +1,138 @@
+"""Whether a sentence reads well after those that the summary has so far."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gistful.extract.learned.speech import is_small_talk
+from gistful.extract.repeats import content_stems
+from gistful.pipeline import cohesion, prose
+from gistful.pipeline.line import Line
+from gistful.text import Source, count_words, stop_words
+
+_FEWEST_WORDS = 4
+_SUBJECT_WORDS = 8  # at the start of a sentence, among which its subject is looked for
+_LOOK_BACK = 3  # sentences, for the name behind a pronoun
+_SAMPLE = 100  # sentences that show how a source is written
+_FAMILIAR = 12  # sentences that have a word
+
+
+class Flow:
+    """Fits sentences to their place in a summary of one source."""
+
+    def __init__(self, source: Source, whole_sentences: bool = True) -> None:
+        self._source, self._whole_sentences = source, whole_sentences
+        self._is_english = source.language == "en"
+        self._opening = int(source.heading.argmin())  # the first sentence that is not a heading
+
+    def clean(self, number: int) -> str:
+        """A source sentence as a summary would show it."""
+        return self.tidy(self._source.bodies[number], bool(self._source.speakers[number]))
+
+    def tidy(self, text: str, is_spoken: bool = False) -> str:
+        if not self._is_english:
+            return " ".join(text.split())
+        return prose.tidy(prose.as_written(text) if is_spoken else text)
+
+    def copy(self, number: int, before: Sequence[Line] = ()) -> Line | None:
+        """A source sentence ready to come next, unless it would not read well there."""
+        if self._is_cut_short(number):
+            return None
+        line = Line(self.clean(number), 1.0, (number,))
+        return self.fit(line, before)
+
+    def _is_cut_short(self, number: int) -> bool:
+        """Whether it lacks the capital or the stop that most of the source's sentences have."""
+        bodies = self._source.bodies
+        sample = bodies[:: len(bodies) // _SAMPLE + 1]
+        return (
+            self._whole_sentences
+            and self._is_english
+            and any(
+                lacks(bodies[number]) and 2 * sum(map(lacks, sample)) < len(sample)
+                for lacks in (cohesion.lacks_capital, cohesion.lacks_stop)
+            )
+        )
+
+    def fit(self, line: Line, before: Sequence[Line]) -> Line | None:
+        """The line ready to come next, unless it would not read well there."""
+        speaker = self._source.speakers[line.evidence[0]]
+        is_question = line.text.endswith("?") and not (
+            speaker and cohesion.REQUEST.match(line.text)
+        )
+        if is_question or count_words(line.text) < _FEWEST_WORDS:
+            return None
+        if self._is_english:
+            if cohesion.points_elsewhere(line.text):
+                return None
+            if self._whole_sentences and not _is_whole(line.text, speaker):
+                return None
+            if not (before and _adjoins(before[-1], line)):
+                line = replace(line, text=cohesion.standing_alone(line.text))
+                if min(line.evidence) > self._opening and self._dangles(line, before):
+                    return None
+                line = replace(line, text=self._with_full_name(line, before))
+        return replace(line, speaker=speaker)
+
+    def _dangles(self, line: Line, before: Sequence[Line]) -> bool:
+        """Whether it refers to something that the lines before it have not brought up."""
+        text, is_spoken = line.text, self._source.speakers[line.evidence[0]]
+        if is_spoken or not before:  # talk moves on, and seldom comes back
+            leans = cohesion.needs_context(text) or cohesion.has_bare_pronoun(text)
+            return leans or (not is_spoken and self._assumes_too_much(line))
+        kind, pointed_at = cohesion.leans_on(text), cohesion.pointed_at(text)
+        if pointed_at is not None:
+            return _stems(pointed_at).isdisjoint(_stems(before[-1].text))
+        if not kind:
+            return False
+        original = cohesion.standing_alone(self.clean(min(line.evidence)))
+        if kind == "thing" and cohesion.leans_on(original):  # copied, from beside something else
+            return True
+        recent = before if kind == "person" else before[-2:]
+        return self._subject(line).isdisjoint(_stems(" ".join(each.text for each in recent)))
+
+    def _with_full_name(self, line: Line, before: Sequence[Line]) -> str:
+        """With the first name of somebody who is brought in as "Okafor said"."""
+        source, surname = self._source, cohesion.bare_surname(line.text)
+        if not surname or any(surname in each.text for each in before):
+            return line.text
+        text = source.documents[source.document[line.evidence[0]]].text
+        found = re.findall(rf"\b([A-Z][a-z]+) {surname}\b(?! [A-Z])", text)
+        names = {name for name in found if name.lower() not in stop_words("en")}
+        return f"{names.pop()} {line.text}" if len(names) == 1 else line.text
+
+    def _assumes_too_much(self, line: Line) -> bool:
+        """Whether it opens on "The plan", though that is not what the whole text is about."""
+        source, noun = self._source, cohesion.taken_as_known(line.text)
+        if not noun:
+            return False
+        return np.isin(source.counts.columns, source.tokens.terms(noun)).sum() < _FAMILIAR
+
+    def _subject(self, line: Line) -> set[str]:
+        """The words that the source has where the line has its opening pronoun."""
+        found: set[str] = set()
+        for first in line.evidence:
+            for number in range(first, max(first - _LOOK_BACK, 0) - 1, -1):
+                original = cohesion.standing_alone(self.clean(number))
+                if not cohesion.leans_on(original):
+                    found |= _stems(" ".join(original.split()[:_SUBJECT_WORDS]))
+                    break
+        return found - _stems(line.text)
+
+
+def _is_whole(text: str, speaker: str | None) -> bool:
+    if speaker and (is_small_talk(text) or not cohesion.is_statement(text)):
+        return False
+    return not cohesion.is_fragment(text)
+
+
+def _adjoins(previous: Line, line: Line) -> bool:
+    """Whether the source has them next to each other too."""
+    near = range(min(line.evidence) - 1, max(line.evidence) + 1)
+    return any(number in near for number in previous.evidence)
+
+
+def _stems(text: str) -> set[str]:
+    return set(content_stems(text, "en"))

@@ -1,0 +1,103 @@
+import pytest
+
+from gistful.pipeline import cohesion
+
+
+def test_a_link_to_an_absent_sentence_goes():
+    assert cohesion.standing_alone("However, the mill closed.") == "The mill closed."
+    assert cohesion.standing_alone("So far nobody has asked.") == "So far nobody has asked."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "points"),
+    [
+        ("Table 3 lists the results.", True),
+        ("Let us now turn to pigeons.", True),
+        ("The mill needs the following repairs.", True),
+        ("Next, we describe the tagger.", True),
+        ("The last column shows the cost.", True),
+        ("As already stated, ice is slippery.", True),
+        ("Prices fell in the following weeks.", False),
+        ("Errors fell by half (Table 3).", False),
+        ("Section 8 of the Act bans it.", False),
+    ],
+)
+def test_sentences_that_need_something_else(sentence, points):
+    assert cohesion.points_elsewhere(sentence) is points
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("She denied it.", "person"),
+        ("It is used to parse text.", "thing"),
+        ("It is hard to parse text.", None),
+        ("This paper describes a parser.", None),
+    ],
+)
+def test_what_an_opening_leans_on(sentence, kind):
+    assert cohesion.leans_on(sentence) == kind
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The worst of which hit in May.",
+        "The loss is defined as",
+        "We compare each ramp with a sample relative to.",
+        "We have built a. parser for tide tables.",
+        "A new method for rust detection.",
+        "If the board agrees to the price.",
+        "Requiring owners to inspect each ramp.",
+        "Recently proposed a tagger that uses tides.",
+    ],
+)
+def test_fragments(sentence):
+    assert cohesion.is_fragment(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Larger ferries need deeper water.",
+        "The mill shut its gates and sold the machines.",
+        "If the board agrees, work starts in May.",
+        "Raising the wall would cost more.",
+        "Following the vote, the mayor resigned.",
+        "Police hunt a thief.",
+    ],
+)
+def test_whole_sentences(sentence):
+    assert not cohesion.is_fragment(sentence)
+
+
+@pytest.mark.parametrize(
+    ("speech", "is_whole"),
+    [
+        ("The goal is to ship in June.", True),
+        ("For the pump to work, we need a new seal.", True),
+        ("Could you book the van for Friday?", True),
+        ("Found by Ana, so there was a fix.", False),
+        ("Homework to do on the contract.", False),
+        ("This is one of the on the list for Monday.", False),
+        ("We need some crit criteria for the test.", False),
+        ("I think there are there is a spare seal.", False),
+    ],
+)
+def test_whole_thoughts_in_speech(speech, is_whole):
+    assert cohesion.is_statement(speech) is is_whole
+
+
+@pytest.mark.parametrize(
+    ("sentence", "words"),
+    [
+        ("We apply regression to this rating problem.", " rating problem"),
+        ("The final has been played here.", ""),
+        ("Rust spreads fast, and this worries the port.", None),
+        ("Metals such as zinc resist it.", None),
+        ("The ferry stops this week.", None),
+        ("In this paper we study rust.", None),
+    ],
+)
+def test_what_a_sentence_points_out_at(sentence, words):
+    assert cohesion.pointed_at(sentence) == words
