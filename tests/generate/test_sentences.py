@@ -75,10 +75,11 @@ def test_a_refused_sentence_is_opened_differently():
 
 
 def test_the_same_word_with_other_spacing_is_no_other_opening():
-    network = Reciter("Rain fell.", "_Rain fell.", "Roads shut.")
+    network = Reciter("It rained. Ice fell.", "It rained. _Ice fell.", "It rained. Roads shut.")
     spelt = network.text
     network.text = lambda prompt, tokens: spelt(prompt, tokens).replace("_", " ")
-    assert heard(network, {"Rain fell.": Verdict.RETRY}) == ["Rain fell.", "Roads shut."]
+    offers = heard(network, {"Ice fell.": Verdict.RETRY})
+    assert offers == ["It rained.", "Ice fell.", "Roads shut."]
 
 
 def test_a_refused_first_sentence_begins_again_as_the_source_does():
