@@ -239,3 +239,20 @@ def test_a_file_that_is_not_a_store_is_left_alone(tmp_path):
     with pytest.raises(GistfulError, match="not a database"):
         Store(path)
     assert path.read_text() == "Not a database. " * 20
+
+
+def test_ctrl_c_as_a_transaction_ends_prints_no_traceback(tmp_path):
+    script = """
+import contextlib, sys, sqlalchemy
+from gistful.experiment.store import Store
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+with Store(sys.argv[1]) as store, contextlib.suppress(KeyboardInterrupt):
+    sqlalchemy.event.listen(sqlalchemy.Pool, "reset", interrupt)
+    store.listings()
+    print("not interrupted")
+"""
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "runs.db"], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

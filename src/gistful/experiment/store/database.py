@@ -1,5 +1,6 @@
 """A connection to a store: its schema's version, and transactions that retry."""
 
+import logging
 import random
 import time
 from collections.abc import Callable, Iterable
@@ -19,6 +20,9 @@ T = TypeVar("T")
 _ATTEMPTS = 12
 _CONFLICTS = {"40001", "40P01"}  # a serialization failure, a deadlock
 _CREATED_MEANWHILE = {"23505", "42P07", "42710"}  # another process made the same table
+
+# Ctrl-C while a connection is being put back would otherwise be printed, with its traceback.
+logging.getLogger("sqlalchemy.pool").addHandler(logging.NullHandler())
 
 
 class Database:
