@@ -81,6 +81,12 @@ def test_the_text_column_is_found_or_asked_for(tmp_path, out):
     assert read_csv(out)[1][4] == first_sentence(2)
 
 
+def test_a_doubtful_choice_of_column_is_named(tmp_path, out):
+    source = write_csv(tmp_path / "in.csv", [["id", "product", "text"], ["1", "Kettle", ""]])
+    (notice,) = batch.run(source, out, **LEAD).notices
+    assert "'product' was used" in notice
+
+
 def test_existing_columns_are_kept(tmp_path, out):
     source = write_csv(tmp_path / "in.csv", [["text", "summary", "error"], [text(1), "a", "b"]])
     with pytest.raises(GistfulError, match="--output-column"):

@@ -1,7 +1,7 @@
 """Which column holds the text, and what the new columns are called."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from statistics import fmean
 from typing import Any
@@ -21,14 +21,16 @@ def named_column(table: Table, name: str) -> str:
     return column
 
 
-def text_column(table: Table, *, excluding: Sequence[str] = ()) -> str:
-    """The column of running text, if just one could be it."""
+def text_column(table: Table, excluding: Sequence[str], notify: Callable[[str], object]) -> str:
+    """The column of running text, if just one could be it. `notify` hears of a doubtful choice."""
     sample = [row.values for row in islice(table, _SAMPLE_ROWS) if not row.problem]
     columns = [column for column in table.columns if column not in excluding]
     kinds = {column: _textiness([row.get(column) for row in sample]) for column in columns}
     best = max(kinds.values(), default=0)
     likely = [column for column in columns if kinds[column] == best]
     if len(likely) == 1:
+        if best < 3 and len(columns) > 1:
+            notify(f"No column holds sentences, so {likely[0]!r} was used. --column names another.")
         return likely[0]
     cause = "several columns of text" if best else "no column that is clearly text"
     raise GistfulError(f"{table.path} has {cause}. Choose one with --column: {_list(likely)}.")

@@ -78,7 +78,9 @@ def table_input(
         raise GistfulError(f"{path} has a header but no rows.")
 
     keys = tuple(dict.fromkeys(named_column(table, name) for name in group_by))
-    text = named_column(table, column) if column else text_column(table, excluding=keys)
+    notices = list(table.notices)
+    text = named_column(table, column) if column else text_column(table, keys, notices.append)
+    table = replace(table, notices=tuple(notices))
     rows = Input(table, count, "row", lambda row: _source(row, text), lambda: digest(path), text)
     if not keys:
         yield rows
