@@ -218,7 +218,7 @@ class Summarizer:
         name = options.model if options.model is not None else self._method.model
         assert name is not None
         how = options.is_headline, options.beams, options.endpoint, options.threads, options.device
-        key = name, *how
+        key = name, options.is_tight, *how
         if key not in self._models:
             with self._lock:
                 try:

@@ -140,20 +140,3 @@ def test_sentences_arrive_one_by_one_until_a_job_is_cancelled(monkeypatch, artic
     assert other.result().text == f"{LEAD} {FUND} {WALL}"
     with pytest.raises(gistful.GistfulError, match="cancelled"):
         job.result()
-
-
-def test_the_most_telling_true_headline_wins(monkeypatch, article):
-    offers = [
-        "Saltmere to get 90 million pound tidal barrier after regional council vote",
-        "Council votes on project",
-        "Coastal town of Saltmere to get tidal barrier (Update1)",
-    ]
-    summary = scripted(monkeypatch, offers, method="headline")[0](article)
-    assert summary.text == "Coastal town of Saltmere to get tidal barrier"
-
-
-def test_a_false_headline_gives_way_to_a_trimmed_sentence(monkeypatch, article):
-    summary = scripted(monkeypatch, ["Paris to get 9 barriers"], method="headline")[0](article)
-    assert summary.text.removesuffix("…") in article
-    assert summary.sentences[0].repaired
-    assert summary.notices

@@ -41,16 +41,16 @@ def assign(
         passes = plan.plan(source, ranker, query, words, rewriter)
 
     asked = options.query if model.words else query  # a network may know what matching does not
+    is_news_model = not (options.raw or options.endpoint or model.words)
+    is_story = len(passes) == 1 and not query and not any(source.speakers)
+    policy = Policy(
+        raw=options.raw,
+        strict=is_news_model and not is_story,
+        terse=bool(model.words),
+        brief=is_news_model and is_story and not length.explicit,
+    )
     if is_headline:
-        job.work = headline.Headline(job, rewriter, passes[0], length, ranker, asked, options.raw)
+        job.work = headline.Headline(job, rewriter, passes[0], length, ranker, asked, policy)
     else:
         rank = cache(partial(ranker, source, query, length))
-        is_news_model = not (options.raw or options.endpoint or model.words)
-        is_story = len(passes) == 1 and not query and not any(source.speakers)
-        policy = Policy(
-            raw=options.raw,
-            strict=is_news_model and not is_story,
-            terse=bool(model.words),
-            brief=is_news_model and is_story and not length.explicit,
-        )
         job.work = Rewriting(job, rewriter, passes, length, rank, asked, policy)

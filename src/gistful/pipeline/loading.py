@@ -1,7 +1,8 @@
 """Turning a model's name into something that ranks or rewrites, once for each process."""
 
 import threading
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from gistful.pipeline.options import Options
 from gistful.progress import Progress
 
 _HEADLINE_BEAMS = 5
+_HEADLINE_TOKENS = 16, 40  # with no least length, headlines leave out the point
 _loading = threading.Lock()
 
 
@@ -51,7 +53,8 @@ def load(name: str, options: Options, progress: Progress) -> Model:
     if callable(network):
         return Model(name, ranker=network, words=network.words)
     beams = options.beams or (max(_HEADLINE_BEAMS, network.settings.beams) if headline else None)
-    return Model(name, _rewriter(network, beams), words=network.settings.words)
+    least = (0 if options.is_tight else _HEADLINE_TOKENS[0]) if headline else None
+    return Model(name, _rewriter(network, beams, least), words=network.settings.words)
 
 
 @lru_cache(maxsize=3)
@@ -71,4 +74,15 @@ def _network(
 
 
 # Jobs are rewritten together if they have the same rewriter, so equal options must share one.
-_rewriter = lru_cache(maxsize=3)(TokenRewriter)
+@lru_cache(maxsize=3)
+def _rewriter(network: Any, beams: int | None, least_tokens: int | None) -> TokenRewriter:
+    """For headlines, `least_tokens` stands in for a checkpoint's limits, which suit summaries."""
+    if least_tokens is not None and not network.settings.words:
+        network = copy(network)
+        network.settings = replace(
+            network.settings,
+            min_tokens=least_tokens,
+            max_tokens=_HEADLINE_TOKENS[1],
+            length_penalty=1.0,
+        )
+    return TokenRewriter(network, beams)

@@ -14,6 +14,7 @@ from gistful.text.length import Length, default_length
 MAX_BEAMS = 16
 _MAX_COUNT = 10**9
 _MAX_QUERY = 10_000
+_TIGHT_WORDS, _TIGHT_CHARACTERS = 12, 70
 _LENGTHS = ("words", "sentences", "characters", "ratio")
 
 
@@ -63,6 +64,12 @@ class Options:
     @property
     def is_headline(self) -> bool:
         return self.method.startswith("headline")
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether a headline must be shorter than they usually are."""
+        words, characters = self.words or _MAX_COUNT, self.characters or _MAX_COUNT
+        return self.is_headline and (words < _TIGHT_WORDS or characters < _TIGHT_CHARACTERS)
 
     def length(self, words: int, usual: int | None = None) -> Length:
         """The ceiling for an input of so many words. `usual` stands in for the default."""

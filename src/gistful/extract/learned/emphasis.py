@@ -28,7 +28,7 @@ _FRAMING = re.compile(r".{0,30}\b(?:introduction|overview|conclusions?)\b.{0,20}
 
 # An opening that says when, or who says so, tells the news itself.
 _NEWS = re.compile(r"\b(?:\w+day|said|says?|announced|confirmed|reported|according to)\b")
-_LONGEST_LEAD, STORY_WORDS = 32, 1_500  # words
+_LONGEST_LEAD, STORY_WORDS = 40, 1_500  # words
 
 _PURPOSE = (
     r"\b(?:purpose|aim|object|goal|subject) of this (?:book|volume|handbook|manual|guide|report)"
