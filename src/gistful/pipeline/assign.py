@@ -20,8 +20,8 @@ def assign(
     """Choose what the model reads, and who hears what it writes."""
     source, is_headline = job.source, options.is_headline
     usual = (model and model.words) or (headline.USUAL_WORDS if is_headline else None)
-    # A model that writes so many words on average often writes more, so the ceiling is higher.
     size = int(source.words.sum())
+    # A model that writes so many words on average often writes more, so the ceiling is higher.
     length = options.length(
         size // _ON_A_QUERY if query else size, usual and math.ceil(1.5 * usual)
     )

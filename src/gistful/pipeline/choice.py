@@ -41,10 +41,9 @@ def choose(
     chosen = chosen or select(source, ranking, Length(1, "sentences"))
     lead = None if query or is_talk else _lead(source, first_scores(ranking), words / 4)
     if lead is not None:
-        rest = sorted(
-            set(chosen) - {lead}, key=lambda n: (source.document[n] != source.document[lead], n)
-        )
-        chosen = [lead, *rest]
+        chosen = sorted({lead, *chosen})
+        if not _is_story(source):
+            chosen.sort(key=lambda n: (n != lead, source.document[n] != source.document[lead]))
     if source.language == "en":
         chosen = [each for each in chosen if not points_elsewhere(source.bodies[each])] or chosen
     return Choice(chosen, lead if lead in chosen else None)
@@ -66,19 +65,24 @@ def reports(source: Source) -> Suits:
     return lambda number, chosen: len(chosen) < _BEST_FEW or source.bodies[number][0] not in '"“'
 
 
+def _is_story(source: Source) -> bool:
+    return len(source.documents) == 1 and source.words.sum() <= STORY_WORDS
+
+
 def _lead(source: Source, scores: Scores, most_words: float) -> int | None:
     """A story's first sentence, the most central of several, or where a book says what it is."""
     sound = np.flatnonzero((scores > -np.inf) & (source.words >= _LEAD_WORDS[0]) & ~source.heading)
-    size, stated = source.words.sum(), []
+    stated = []
+    if _is_story(source):
+        return int(sound[0]) if len(sound) and source.words[sound[0]] <= most_words else None
     if len(source.documents) > 1:
         openings = sound[np.unique(source.document[sound], return_index=True)[1]]
         scores = centrality(source)  # so that it is the story which they all tell
         openings = openings[scores[openings] >= np.median(scores)]
-    elif size >= _BOOK_WORDS:
+    elif source.words.sum() >= _BOOK_WORDS:
         openings, stated = sound[:_INTRODUCTION], purposes(source)
     else:
-        is_story = len(sound) and size <= STORY_WORDS and source.words[sound[0]] <= most_words
-        return int(sound[0]) if is_story else None
+        return None
     flow, most_words = Flow(source), min(most_words, _LEAD_WORDS[1])
     best_first = stated + openings[np.argsort(-scores[openings], stable=True)].tolist()
     return next((n for n in best_first if source.words[n] <= most_words and flow.copy(n)), None)

@@ -27,57 +27,10 @@ _LINK = re.compile(
     r"|(?:But|And|Yet|Thus|Hence|So(?! (?:far|many|much|long|that(?!'s)))) )+"
 )
 
-_LONGEST_LABEL = 12  # words; a longer sentence more likely has a verb that we do not know
-_AUXILIARY = (
-    r"(?:\b(?:is|are|am|was|were|has|have|had|do|does|did|will|would|shall|should|can|cannot|could"
-    r"|may|might|must)\b|['’](?:t|s|re|ve|ll|d|m)\b)"
-)
-# The "s" of a plural subject, or of its verb, when no preposition shows it to end a phrase.
-_LIKELY_VERB = re.compile(r"[a-z]s,? (?:(?!(?:of|in|for|from|with|and|by|at|on) )\w|(?:\S+ ){3})")
-_PLAIN_VERB = re.compile(
-    rf"{_AUXILIARY}| [a-z-]+ed\b"
-    r"|(?i:\b(?:i|we|you|he|she|it|they|people|police|children|men|women|staff|some|many) [a-z])"
-    r"| (?:be(?:came|gan|at)|[bf]ought|brought|broke|built|came|caught|chose|cost|cut|d?rew|drove"
-    r"|fell|felt|flew|found|gave|got|grew|held|hit|kept|knew|le(?:d|ft|t)|lost|made|me(?:an)?t|paid"
-    r"|put|quit|ran|rose|sa(?:id|ng|nk|t|w)|se(?:n)?t|shot|s[ot]o[lo][de]|sold|sp(?:ent|oke)|struck"
-    r"|t(?:au|hou)ght|threw|told|took|went|wo(?:n|re)|wrote)\b"
-)
-_LONE_CLAUSE = re.compile(
-    r"(?:(?:\w+ ){1,2}of (?:which|whom)|Which|Including|Such as)\b[^?]*$"
-    r"|(?:If|Because|Although|Whether|Unless|Whereas)\b(?!.*(?:,|\bthen\b|\?))"
-    r"|[A-Z][a-z]+ing (?:the|an?|\w+ to)\b"
-    rf"(?!.{{0,110}}(?:{_AUXILIARY}|, (?!by |and ).*\w(?:ed|id|s)\b| \w+(?:s|ed) (?:the|an?)\b))"
-    r"|[A-Z][a-z]+ing(?:, (?:for|by|in|if)\b|—| \()"
-    r"|(?:[A-Z]\w+ly [a-z]+ed|[A-Z]\w{4,}ed) (?:an?|the|that)\b(?!.*,)"
-    r"|(?:[\w-]+ )?[\w-]+, (?:which|who)(?:, [^,]+,)? [^,]+$"
-    r"|(?:Is|Are|Should|Might|Would|Could) (?:be|a|an|we)\b[^?,]*$"
-)
-_BREAKS_OFF = re.compile(
-    r"(?:\b(?:as|by|where|the|an|and|AND|or|but|because|if|whose|than|relative to)"
-    r"|[,@(…]|--|\.\.\.)\W?$|\b(?:a|an|the)\. [a-z]|\w # [A-Z]"
-)
-
-REQUEST = re.compile(r"(?:Can|Could|Would|Will|Shall|May) (?:you|I|we)\b")
-_STATEMENT = re.compile(
-    r"(?:(?:If|When|Since|Because|After|Before|For|In|On|At|With|As|Also|Last|Next|\w+ly)\b"
-    r"[^,]{0,80}, )?"
-    r"(?:(?i:i|we|you|he|she|they|please|let['’]s)\b(?!,)"
-    r"|(?!(?:Or|Gonna|Like|With|Of|To|Which|Not)\b)[^\s,]+(?: (?!if |and if )[^\s,]+){0,7}?"
-    rf" ?(?:(?<!to ){_AUXILIARY}| [a-z]+(?:ed|s) (?:the|an?|to|that|good|\d+)\b)"
-    r"|(?:The|Our|My|An?|Most|Some)(?: [\w-]+){1,6} [a-z]+(?:ed|s) (?!of |in |for |on |that )\w)"
-)
 _BARE_PRONOUN = re.compile(
     r"(?:(?!\b(?:[Tt]he|[Aa]n?|[Oo]ur|[Mm]y|[Yy]our|and|but|says?|said)\b| [A-Z][a-z])[^,;:])*?"
     r"\b(?:it(?!['’]s| is| w| seem| comes)|them|they|he|him|she)\b"
 )
-_STUMBLE = re.compile(
-    r"\b(?:the|an?) (?:the|an?|on|in|of|like|there|is|we|I|it)\b|\b(?:the|an?|of|like|was|had),"
-    r"|\b(?:yeah|okay|OK)\b|@| (?:[b-hj-z]|[stw]h) "
-    r"| (?!(?:an?|in|to|be|we|on|no) )([a-z]{2,7}) \1[a-z]"
-    r"|\b(there|we|I|it|they|you) \S+ \2\b|\b(should|could|would) (?:\w+ ){1,2}\3"
-    r"|(?i:\b((?:the|an?|to|we|i|it) \w+) (?!and|or|to|of)\S+ \4\b)"
-)
-
 _BARE_SURNAME = re.compile(r"[A-Z][a-z]+(?=(?: also)? (?:said|says|told|added)\b|, \d\d,)")
 _DEFINITE = re.compile(
     r"The (?P<noun>[a-z\d-]+)(?:, [A-Z]| (?!of |for |[A-Z])(?:[a-z]+[ ,](?!of |[A-Z])){2})"
@@ -112,33 +65,6 @@ def standing_alone(sentence: str) -> str:
 def points_elsewhere(sentence: str) -> bool:
     """Whether a sentence leads to a table, a list or a chapter that a summary will not have."""
     return bool(_POINTS_ELSEWHERE.search(decluttered(sentence)))
-
-
-def is_fragment(sentence: str) -> bool:
-    """Whether it has no verb, breaks off, or is a clause like "The worst of which hit in May"."""
-    is_part = _LONE_CLAUSE.match(sentence) or _BREAKS_OFF.search(sentence)
-    is_short = sentence.count(" ") < _LONGEST_LABEL
-    has_verb = has_plain_verb(sentence) or _LIKELY_VERB.search(sentence)
-    return bool(is_part) or (is_short and not has_verb)
-
-
-def has_plain_verb(sentence: str) -> bool:
-    """Whether it has a word that can hardly be anything but a verb."""
-    return bool(_PLAIN_VERB.search(sentence))
-
-
-def lacks_capital(sentence: str) -> bool:
-    return decluttered(sentence).partition(" ")[0].islower()
-
-
-def lacks_stop(sentence: str) -> bool:
-    return sentence[-1].isalnum() or sentence[-1] in ",;-—"
-
-
-def is_statement(speech: str) -> bool:
-    """Whether something said gets to its subject and verb, and goes on without a stumble."""
-    is_whole = _STATEMENT.match(speech) or REQUEST.match(speech)
-    return bool(is_whole) and not _STUMBLE.search(speech)
 
 
 def has_bare_pronoun(sentence: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from gistful.extract.repeats import content_stems
-from gistful.pipeline import cohesion, prose
+from gistful.pipeline import prose, wholeness
 from gistful.pipeline.flow import Flow
 from gistful.pipeline.line import Line
 from gistful.pipeline.policy import Policy
@@ -49,7 +49,7 @@ class Editor:
         is_sound = _is_backed(finding) and len(speakers) == 1 and not self._strays(text, finding)
         if self._mends_grammar:
             text = prose.with_article(flow.tidy(text, any(speakers)), source.bodies[closest])
-            is_sound = is_sound and not cohesion.is_fragment(text)
+            is_sound = is_sound and not wholeness.is_fragment(text)
         if is_sound:
             return flow.fit(Line(text, finding.support, finding.evidence), before)
         is_its_source = self._share_from(text, [closest]) >= _STAND_IN_SHARE
@@ -77,7 +77,7 @@ class Editor:
         original, language = " ".join(map(self.flow.clean, sorted(numbers))), self.source.language
         if not set(content_stems(text, language)) <= set(content_stems(original, language)):
             return True
-        has_lost_verb = cohesion.has_plain_verb(original) and not cohesion.has_plain_verb(text)
+        has_lost_verb = wholeness.has_plain_verb(original) and not wholeness.has_plain_verb(text)
         if has_lost_verb and text[:_OPENING].lower() != original[:_OPENING].lower():
             return True
         theirs = set(pairwise(tokenize(original)))

@@ -1,20 +1,21 @@
 """Whether a sentence reads well after those that the summary has so far."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from gistful.extract.learned.speech import is_small_talk
 from gistful.extract.repeats import content_stems
-from gistful.pipeline import cohesion, prose
+from gistful.pipeline import cohesion, prose, wholeness
 from gistful.pipeline.line import Line
 from gistful.text import Source, count_words, stop_words
+from gistful.text.lazy import lazy
+from gistful.text.matrix import Integers
 
 _FEWEST_WORDS = 4
 _SUBJECT_WORDS = 8  # at the start of a sentence, among which its subject is looked for
 _LOOK_BACK = 3  # sentences, for the name behind a pronoun
+_NAMED_WITHIN = 60  # sentences, for the first name that goes with a surname
 _SAMPLE = 100  # sentences that show how a source is written
 _FAMILIAR = 12  # sentences that have a word
 
@@ -38,30 +39,28 @@ class Flow:
 
     def copy(self, number: int, before: Sequence[Line] = ()) -> Line | None:
         """A source sentence ready to come next, unless it would not read well there."""
-        if self._is_cut_short(number):
+        if any(lacks(self._source.bodies[number]) for lacks in self._telling_lacks):
             return None
-        line = Line(self.clean(number), 1.0, (number,))
-        return self.fit(line, before)
+        return self.fit(Line(self.clean(number), 1.0, (number,)), before)
 
-    def _is_cut_short(self, number: int) -> bool:
-        """Whether it lacks the capital or the stop that most of the source's sentences have."""
+    @lazy
+    def _telling_lacks(self) -> list[Callable[[str], bool]]:
+        """A missing capital or stop marks a scrap, unless that is how the source is written."""
         bodies = self._source.bodies
         sample = bodies[:: len(bodies) // _SAMPLE + 1]
-        return (
-            self._whole_sentences
-            and self._is_english
-            and any(
-                lacks(bodies[number]) and 2 * sum(map(lacks, sample)) < len(sample)
-                for lacks in (cohesion.lacks_capital, cohesion.lacks_stop)
-            )
-        )
+        tests = [wholeness.lacks_capital, wholeness.lacks_stop]
+        tests = tests if self._whole_sentences and self._is_english else []
+        return [lacks for lacks in tests if 2 * sum(map(lacks, sample)) < len(sample)]
+
+    @lazy
+    def _spread(self) -> Integers:
+        """How many sentences have each stem."""
+        return self._source.counts.column_sizes()
 
     def fit(self, line: Line, before: Sequence[Line]) -> Line | None:
         """The line ready to come next, unless it would not read well there."""
         speaker = self._source.speakers[line.evidence[0]]
-        is_question = line.text.endswith("?") and not (
-            speaker and cohesion.REQUEST.match(line.text)
-        )
+        is_question = line.text.endswith("?") and not (speaker and wholeness.is_request(line.text))
         if is_question or count_words(line.text) < _FEWEST_WORDS:
             return None
         if self._is_english:
@@ -98,17 +97,16 @@ class Flow:
         source, surname = self._source, cohesion.bare_surname(line.text)
         if not surname or any(surname in each.text for each in before):
             return line.text
-        text = source.documents[source.document[line.evidence[0]]].text
+        number = line.evidence[0]
+        text = " ".join(source.bodies[max(number - _NAMED_WITHIN, 0) : number + 1])
         found = re.findall(rf"\b([A-Z][a-z]+) {surname}\b(?! [A-Z])", text)
         names = {name for name in found if name.lower() not in stop_words("en")}
         return f"{names.pop()} {line.text}" if len(names) == 1 else line.text
 
     def _assumes_too_much(self, line: Line) -> bool:
         """Whether it opens on "The plan", though that is not what the whole text is about."""
-        source, noun = self._source, cohesion.taken_as_known(line.text)
-        if not noun:
-            return False
-        return np.isin(source.counts.columns, source.tokens.terms(noun)).sum() < _FAMILIAR
+        noun = cohesion.taken_as_known(line.text)
+        return noun is not None and self._spread[self._source.tokens.terms(noun)].sum() < _FAMILIAR
 
     def _subject(self, line: Line) -> set[str]:
         """The words that the source has where the line has its opening pronoun."""
@@ -123,9 +121,9 @@ class Flow:
 
 
 def _is_whole(text: str, speaker: str | None) -> bool:
-    if speaker and (is_small_talk(text) or not cohesion.is_statement(text)):
+    if speaker and (is_small_talk(text) or not wholeness.is_statement(text)):
         return False
-    return not cohesion.is_fragment(text)
+    return not wholeness.is_fragment(text)
 
 
 def _adjoins(previous: Line, line: Line) -> bool:

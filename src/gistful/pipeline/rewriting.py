@@ -59,7 +59,7 @@ class Rewriting:
         self._editor = Editor(job.source, policy)
         self._draft = Draft(job, length, raw)
         self._is_prose = not any(job.source.speakers)
-        self._streams = raw or (len(passes) == 1 and self._is_prose)
+        self._streams = raw or (len(passes) == 1 and (self._is_prose or policy.terse))
         self._next = self._next_line = 0  # the first stretch and line that have not been shown
 
         ranking = rank() if policy.brief else None

@@ -45,14 +45,14 @@ class Outline:
     def crowding(self, chosen: Sequence[int]) -> Floats:
         """A penalty that grows with what has been taken from each sentence's part."""
         taken = np.bincount(self._part.take(chosen), minlength=_PARTS)
-        return self._strength * CROWDING * taken.take(self._part)
+        return self._strength * CROWDING * taken.take(self._part).astype(np.float64)
 
     def _themes(self) -> Floats:
         """For having the words that set its part apart, and most of all as its subject."""
         source, tfidf, tokens = self._source, self._source.tfidf, self._source.tokens
         cells = self._part.take(tfidf.rows) * tfidf.shape[1] + tfidf.columns
-        weights = np.bincount(cells, tfidf.values, _PARTS * tfidf.shape[1]).reshape(_PARTS, -1)
-        weights *= np.sqrt(weights / (weights.sum(axis=0) + _TINY))
+        sums = np.bincount(cells, tfidf.values, _PARTS * tfidf.shape[1]).reshape(_PARTS, -1)
+        weights = sums * np.sqrt(sums / (sums.sum(axis=0) + _TINY))  # (parts, stems)
         weights /= weights.max(axis=1, keepdims=True) + _TINY
         likeness = tfidf.sum_by_row(tfidf.values * weights.take(cells))
         likeness *= np.minimum(source.words / 15, 1)
