@@ -1,4 +1,4 @@
-"""Rebuilds src/gistful/verify/{lexicon,support}.safetensors, in about eight minutes of one core."""
+"""Rebuilds src/gistful/verify/{lexicon,support}.safetensors, in about 17 minutes of one core."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -9,14 +9,14 @@ from benchmarks import harness
 from gistful.verify import model
 from recipes.support import lexicon
 from recipes.support.calibrate import SHIFT, calibration
-from recipes.support.examples import RATED_SETS, Example, gather, gather_inventions
+from recipes.support.examples import Example, gather, gather_inventions
 from recipes.support.train import Network, Settings, fit, hazards
 
 
 def build(examples: list[Example]) -> None:
     """The network learns from made examples only, so that the rated ones can calibrate it."""
-    seen = [one for one in examples if not one.held_out and one.origin not in RATED_SETS]
-    unseen = [one for one in examples if one.held_out or one.origin in RATED_SETS]
+    seen = [one for one in examples if not one.held_out and one.kind != "rated"]
+    unseen = [one for one in examples if one.held_out or one.kind == "rated"]
     network = fit(seen, Settings())
     network.save(model.FILE, calibration(network, unseen))
     harness.print_table(["Held out", "Examples", "Flagged"], _flagged(network, unseen))

@@ -8,7 +8,7 @@ from gistful.verify.model import grade_inputs, log_odds
 from recipes.support.examples import Example
 from recipes.support.train import Network, hazards
 
-SHIFT = 0.7  # of the log-odds: a summarizer's sentences are true more often than those trained on
+SHIFT = 1.2  # of the log-odds: a summarizer's sentences are true more often than those trained on
 MADE_WEIGHT = 0.1  # of all the made examples together, against the rated summaries
 
 

@@ -159,7 +159,7 @@ def drop_negation(at: Setting) -> str:
         [n for n, t in enumerate(at.terms) if t.kind == "negation" or t.key == "without"]
     )
     term, before = at.terms[place], at.terms[place - 1]
-    if place and before.key == "do":
+    if place and before.key == "do" and at.random.random() < 0.5:
         return at.put(before, term, "")
     if term.text.lower() not in ("not", "never", "no"):
         if term.text[-1] == "t" and len(term.text) <= 3 and place:
@@ -277,18 +277,18 @@ def invent(at: Setting) -> str:
 
 
 CORRUPTIONS = {
-    change_number: 4,
+    change_number: 9,
     change_kindred: 4,
-    swap_name: 5,
-    swap_speaker: 5,
+    swap_name: 7,
+    swap_speaker: 9,
     name_pronoun: 1.5,
     trade_places: 1.2,
-    add_negation: 1.5,
-    drop_negation: 12,
+    add_negation: 2,
+    drop_negation: 20,
     drop_denial: 6,
-    oppose: 0.7,
+    oppose: 0.9,
     change_word: 0.4,
-    splice: 4,
+    splice: 5,
     short_circuit: 3,
     invent: 0.6,
 }

@@ -19,18 +19,20 @@ from gistful.verify.index import Index
 from gistful.verify.overlap import overlap
 from gistful.verify.reading import read_terms
 from gistful.verify.terms import CONTENT
+from recipes.support.clauses import CLAUSES
 from recipes.support.corruptions import CORRUPTIONS
 from recipes.support.inventions import INVENTIONS
+from recipes.support.misattributions import MISATTRIBUTIONS
 from recipes.support.rewordings import REWORDINGS
 from recipes.support.setting import Setting
 
-TEST_SETS = ("aggrefact_cnndm", "aggrefact_xsum", "qags_cnndm", "qags_xsum", "cnndm")
+TEST_SETS = ("aggrefact_cnndm", "aggrefact_xsum", "qags_cnndm", "qags_xsum")
 RATED_SETS = ("aggrefact_cnndm", "aggrefact_xsum", "frank")
 # Dataset, split, documents, the share of a reference's trigrams that its document must have, and
 # how many of the document's own sentences are edited.
 REFERENCE_SETS = (
     ("cnndm", "train", 6_695, 0.0, 2),
-    ("cnndm_lower", "train_dailymail", 16_225, 0.4, 0.15),
+    ("cnndm_lower", "train_dailymail", 13_000, 0.35, 0.15),
     ("inshorts", "train", 6_000, 0.0, 0.1),
     ("scisummnet", "train", 150, 0.4, 3),
     ("qmsum", "validation", 30, 1.0, 40),
@@ -76,17 +78,14 @@ def rated_rows(data: Path) -> Iterator[tuple[str, dict]]:
 
 
 def gather(data: Path, share: float = 1.0) -> Iterator[Example]:
-    maker = _Maker(Random(0), CORRUPTIONS)
+    maker = _Maker(Random(0), CORRUPTIONS | MISATTRIBUTIONS)
     for name, row in rated_rows(data):
-        maker.open(name, row["document"])
+        maker.open(f"{name} {row.get('origin', '')}".strip(), row["document"])
         summary = row["summary"]
         sentences = [summary[start:end] for start, end in split_sentences(summary, "en")]
         alignments = [one for one in map(maker.align, sentences) if one]
         if alignments:
-            yield maker.example(alignments, row["label"], "rated")
-        if row["label"] and name != "aggrefact_xsum" and row.get("origin") != "xsum":
-            for sentence in sentences:
-                yield from maker.variants(sentence, "true", corruptions=3)
+            yield maker.example(alignments, row.get("score", row["label"]), "rated")
     for name, split, count, copied, own in REFERENCE_SETS:
         found = {
             row["document"]: row
@@ -99,7 +98,7 @@ def gather(data: Path, share: float = 1.0) -> Iterator[Example]:
             if references or own_count:
                 maker.open(name, text)
                 for reference in references:
-                    yield from maker.variants(reference, "true")
+                    yield from maker.variants(reference, "true", 1 + (name == "cnndm"))
                 for _ in range(own_count):
                     yield from maker.reworded()
 
@@ -140,9 +139,10 @@ class _Maker:
 
     def variants(self, text: str, kind: str, corruptions: int = 1) -> Iterator[Example]:
         """A sentence and its corruptions, unless it strays too far to be trusted as true."""
-        style = _title_case if self.origin == "inshorts" and self.random.random() < 0.3 else str
+        restyle, share = _STYLES.get(self.origin, (str, 0))
+        style = restyle if self.random.random() < share else str
         alignment = self.align(style(text))
-        if not alignment or not (self.origin in RATED_SETS or _is_grounded(alignment, self.origin)):
+        if not alignment or not _is_grounded(alignment, self.origin):
             return
         yield self.example([alignment], True, kind)
         near = next(iter(evidence(alignment)), 0)
@@ -159,7 +159,7 @@ class _Maker:
         """One of the document's own sentences, reworded, and a corruption of that."""
         source = self.index.source
         numbers = [number for number in range(len(source)) if 8 <= source.words[number] <= 50]
-        for edit in self._drawn(REWORDINGS, 2):
+        for edit in self._drawn(REWORDINGS | CLAUSES, 2):
             for _ in range(6):
                 with suppress(IndexError):
                     near = self.random.choice(numbers[: self.random.choice([6, len(numbers)])])
@@ -217,6 +217,9 @@ def _references(row: dict, copied: float) -> list[str]:
 
 def _title_case(text: str) -> str:
     return re.sub(r"(?<![\w'’])[a-z]", lambda letter: letter[0].upper(), text)
+
+
+_STYLES = {"inshorts": (_title_case, 0.3), "cnndm": (str.lower, 0.15)}
 
 
 def _shingles(text: str) -> set[tuple[str, ...]]:

@@ -71,18 +71,6 @@ def rename(at: Setting) -> str:
     return shorten(at, at.put(first, last, at.pick(options)))
 
 
-def use_pronoun(at: Setting) -> str:
-    """A pronoun for the subject, or for the subject of what is reported."""
-    start = next((n + 1 for n, term in enumerate(at.terms[:6]) if term.kind == "speech"), 0)
-    start = at.pick([0, start])
-    verb = at.pick([n for n in range(start + 1, start + 7) if is_verb(at.terms[: n + 1], n)][:1])
-    subject = at.terms[start:verb]
-    if subject[-1].kind not in ("name", "word") or any(term.pause for term in subject[1:]):
-        raise IndexError
-    pronoun = at.pick(["He", "He", "She", "They", "It"])
-    return shorten(at, f"{pronoun} {at.text[at.terms[verb].start :]}")
-
-
 def report(at: Setting) -> str:
     """What someone says in the first person, told in the third."""
     _, keys = speaker_of(at.index, at.near)
@@ -112,12 +100,12 @@ def fuse(at: Setting) -> str:
         subject = at.text[: at.terms[verb].start]
         return shorten(at, at.pick([f"{start} and {rest}", subject + rest]))
     text, terms = at.other()
-    if len(terms) + len(at.terms) > 45 or at.random.random() < 0.8:
+    if len(terms) + len(at.terms) > 45 or at.random.random() < 0.6:
         raise IndexError
-    return f"{start}{at.pick([', and', ';', ', while', ', but'])} {text}"
+    return f"{start}{at.pick([', and', ';', ', while', ', but', '', ''])} {text}"
 
 
-REWORDINGS = {shorten: 2, name_the_pronoun: 9, rename: 2, use_pronoun: 1.5, report: 3, fuse: 3}
+REWORDINGS = {shorten: 2, name_the_pronoun: 9, rename: 2, report: 3, fuse: 3}
 """How often each is tried."""
 
 

@@ -1,7 +1,7 @@
 """Fits the network of gistful.verify.model, of which this is the PyTorch twin."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -13,20 +13,28 @@ from torch.nn import functional
 from gistful.verify.weights import write_weights
 from recipes.support.examples import Example
 
+# Edits that put one common noun for another, which is often a fair paraphrase, or only garble.
+_DOUBTFUL = {
+    "change_word", "cut_across", "foreign_speaker", "foreign_subject", "nearby_subject",
+    "other_object", "other_subject", "wrong_pronoun",
+}  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Settings:
-    width: int = 48
-    epochs: int = 4
+    members: int = 3  # networks that learn apart and are then averaged
+    width: int = 32
+    epochs: int = 8
     batch: int = 128
     rate: float = 4e-3
-    decay: float = 0.05
-    fact_dropout: float = 0.08
+    decay: float = 0.1
+    fact_dropout: float = 0.25
     dropout: float = 0.1
     without_english: float = 0.12  # the share of claims that are seen as other languages' are
-    fewest_uses: int = 50  # of a fact
+    fewest_uses: int = 80  # of a fact
     innocent_weight: float = 0.25  # of a corruption's unchanged terms
-    corruption_weight: float = 0.55
+    corruption_weight: float = 0.5
+    doubtful_weight: float = 0.3
 
 
 @dataclass
@@ -38,6 +46,7 @@ class Batch:
     suspects: Tensor  # (terms,) whether the error of a false example may be this term
     overlaps: Tensor  # (claims, measures)
     labels: Tensor  # (claims,)
+    doubtful: Tensor  # (claims,)
 
 
 class Network(nn.Module):
@@ -78,11 +87,7 @@ class Network(nn.Module):
         return suspected, torch.zeros(count).index_add(0, claims, by_term * ~batch.suspects)
 
     def save(self, path: Path, calibration: dict[str, np.ndarray]) -> None:
-        arrays = {name: one.numpy().astype(np.float16) for name, one in self.state_dict().items()}
-        embedding = self.facts.weight.detach().numpy()
-        scale = np.abs(embedding).max(axis=0) / 127
-        arrays["facts.weight"] = np.rint(embedding / scale).astype(np.int8)
-        arrays["facts.scale"] = scale
+        arrays = {name: one.numpy() for name, one in self.state_dict().items()}
         arrays |= {name: one.astype(np.float32) for name, one in calibration.items()}
         write_weights(path, arrays, facts="|".join(self.names))
 
@@ -97,9 +102,36 @@ def fit(examples: list[Example], settings: Settings) -> Network:
         for fact in term.split("|"):
             uses[fact] += count
     facts = ["term", *sorted(fact for fact, count in uses.items() if count >= settings.fewest_uses)]
-    network = Network(facts, len(examples[0].overlaps[0]), settings)
-    groups = batches(random.sample(examples, len(examples)), network)
-    optimizer = torch.optim.AdamW(network.parameters(), settings.rate, weight_decay=settings.decay)
+    measures = len(examples[0].overlaps[0])
+    members = [Network(facts, measures, settings) for _ in range(settings.members)]
+    groups = batches(random.sample(examples, len(examples)), members[0])
+    for member in members:
+        _teach(member, groups, random)
+    whole = Network(facts, measures, replace(settings, width=settings.members * settings.width))
+    weights = [member.state_dict() for member in members]
+    whole.load_state_dict(
+        {name: _joined(name, [one[name] for one in weights]) for name in weights[0]}
+    )
+    return whole.eval()
+
+
+def _joined(name: str, parts: list[Tensor]) -> Tensor:
+    """The weights of one wide network that runs the members side by side and averages them."""
+    if name == "term_hazard.weight":
+        return torch.cat(parts, 1) / len(parts)
+    if "hazard" in name:
+        return torch.stack(parts).mean(0)
+    if name in ("neighbours.weight", "claim.weight"):
+        inputs = zip(*(part.split(len(part), 1) for part in parts), strict=True)
+        return torch.cat([torch.block_diag(*blocks) for blocks in inputs], 1)
+    return torch.cat(parts, 1 if name == "facts.weight" else 0)
+
+
+def _teach(network: Network, groups: list[Batch], random: Random) -> None:
+    settings = network.settings
+    optimizer = torch.optim.AdamW(
+        network.parameters(), settings.rate, weight_decay=settings.decay, fused=True
+    )
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, settings.rate, total_steps=settings.epochs * len(groups), pct_start=0.1
     )
@@ -108,13 +140,15 @@ def fit(examples: list[Example], settings: Settings) -> Network:
             suspected, innocent = network(batch)
             missed = -torch.log(-torch.expm1(-suspected.clamp(min=1e-5)))
             false = missed + settings.innocent_weight * innocent
-            losses = torch.where(batch.labels > 0, suspected, settings.corruption_weight * false)
+            weights = torch.where(
+                batch.doubtful, settings.doubtful_weight, settings.corruption_weight
+            )
+            losses = torch.where(batch.labels > 0, suspected, weights * false)
             optimizer.zero_grad()
             losses.mean().backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             schedule.step()
-    return network.eval()
 
 
 @torch.no_grad()
@@ -146,4 +180,5 @@ def _batch(examples: list[Example], row_of: dict[str, int]) -> Batch:
         suspects=torch.tensor(suspects),
         overlaps=torch.tensor([one.overlaps[0] for one in examples]),
         labels=torch.tensor([one.label for one in examples]),
+        doubtful=torch.tensor([one.kind in _DOUBTFUL for one in examples]),
     )

@@ -1,12 +1,14 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
+import gistful
 from gistful import Document, GistfulError
 from gistful.text import Source
-from gistful.verify import lexicon, model
+from gistful.verify import model
 from gistful.verify.alignment import align
 from gistful.verify.facts import describe
 from gistful.verify.index import Index
@@ -18,8 +20,10 @@ from recipes.support.examples import Example
 from tests.verify.claims import CLAIMS
 
 
-def test_the_weights_are_under_half_a_megabyte():
-    assert model.FILE.stat().st_size + lexicon.FILE.stat().st_size < 500_000
+def test_all_shipped_weights_are_under_three_megabytes():
+    files = list(Path(gistful.__file__).parent.rglob("*.safetensors"))
+    assert model.FILE in files
+    assert sum(file.stat().st_size for file in files) < 3_000_000
 
 
 def test_weights_of_another_version_are_refused(tmp_path):
@@ -40,7 +44,7 @@ def test_numpy_gives_the_support_that_pytorch_learned(tmp_path):
     network.save(tmp_path / "weights", calibration(network, [*examples, rated]))
     saved = model.SupportModel(tmp_path / "weights")
 
-    supports = np.array([saved.support(*one) for one in described])
+    supports = np.array([saved.judge(*one)[0] for one in described])
     survivals = np.exp([-saved.hazard(*one) for one in described])
     assert survivals == pytest.approx(np.exp(-train.hazards(network, examples)), abs=0.03)
     assert np.mean((supports > 0.5) == [example.label for example in examples]) > 0.9

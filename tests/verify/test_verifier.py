@@ -74,6 +74,43 @@ def test_a_sign_or_a_month_is_not_spelling(claim):
     assert verifier_for("The lake froze at -5 degrees in May.").check(claim).support < 0.5
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The harbour authority found corrosion.",
+        "The ferry has asked for a discount.",
+        "Islanders will close the ferry in May.",
+    ],
+)
+def test_a_deed_in_the_source_s_words_needs_the_right_doer(claim):
+    source = (
+        "The harbour authority will close the ferry in May because divers found corrosion. "
+        "Islanders fear for their jobs. Their council has asked for a discount on flights."
+    )
+    verifier = verifier_for(source)
+    assert verifier.check(claim).support < 0.5
+    assert verifier.check("Divers found corrosion.").support > 0.5
+    assert verifier.check("The ferry will be closed in May by the harbour authority.").support > 0.5
+
+
+def test_a_guess_at_a_pronoun_that_the_sentence_rules_out_is_doubtful(article):
+    verifier = verifier_for(article)
+    assert verifier.check("The council has asked for compensation.").doubtful
+    assert not verifier.check("Engineers rejected the idea.").doubtful
+
+
+def test_a_turn_belongs_to_its_speaker():
+    verifier, said = verifier_for(MEETING), "says the supplier cannot deliver the new screens."
+    assert verifier.check(f"Elena {said}").support < 0.5 < verifier.check(f"Marcus {said}").support
+
+
+def test_brackets_as_tokenized_corpora_spell_them_are_brackets():
+    finding = verifier_for("Each bunk has a service unit (PSU) for the crew.").check(
+        "each bunk has a service unit -lrb- psu -rrb- for the crew ."
+    )
+    assert finding.support == 1
+
+
 def test_a_shortening_has_one_passage():
     assert evidence("Governor Alan Pruitt promised a fund.") == [SENTENCES[10]]
 

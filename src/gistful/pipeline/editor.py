@@ -46,7 +46,8 @@ class Editor:
             return None
         closest = finding.evidence[0]
         speakers = {source.speakers[number] for number in finding.evidence}
-        is_sound = _is_backed(finding) and len(speakers) == 1 and not self._strays(text, finding)
+        is_sure = _is_backed(finding) and not finding.doubtful
+        is_sound = is_sure and len(speakers) == 1 and not self._strays(text, finding)
         if self._mends_grammar:
             text = prose.with_article(flow.tidy(text, any(speakers)), source.bodies[closest])
             is_sound = is_sound and not wholeness.is_fragment(text)

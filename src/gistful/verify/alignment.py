@@ -42,6 +42,7 @@ class Alignment:
 
     index: Index
     passages: Passages
+    claim: str
     terms: list[Term]
     origins: list[Origin]
     places: list[int | None]
@@ -64,7 +65,7 @@ def align(index: Index, claim: str, terms: list[Term]) -> Alignment:
         if origin.sentence is not None:
             sentences.add(origin.sentence)
     passages = Passages(index, sentences)
-    return Alignment(index, passages, terms, origins, _best_path(terms, passages))
+    return Alignment(index, passages, claim, terms, origins, _best_path(terms, passages))
 
 
 _Path = tuple[int, int, "_Path"] | None  # a term, its place, and the path before it

@@ -1,6 +1,7 @@
 """Finds the few sentences of a source that bear on a claim. Only those are read closely."""
 
 import re
+from collections.abc import Collection
 from itertools import accumulate
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from gistful.text import Source, stem, tokenize
 from gistful.text.lazy import lazy
 from gistful.verify import numbers
+from gistful.verify.grammar import parser
+from gistful.verify.grammar.tree import Tree
 from gistful.verify.reading import read_terms
 from gistful.verify.terms import Term, plain
 
@@ -24,12 +27,21 @@ class Index:
         self.source = source
         self.language = source.language
         self._terms: dict[int, list[Term]] = {}
+        self._trees: dict[int, Tree] = {}
         self._mentions: dict[str, np.ndarray] = {}
 
     def terms(self, sentence: int) -> list[Term]:
         if sentence not in self._terms:
             self._terms[sentence] = read_terms(self.source.texts[sentence], self.language)
         return self._terms[sentence]
+
+    def trees(self, sentences: Collection[int], *others: tuple[str, list[Term]]) -> list[Tree]:
+        """English sentences of the source, parsed; then any `others`, parsed along with them."""
+        new = [number for number in sentences if number not in self._trees]
+        texts = [(self.source.texts[number], self.terms(number)) for number in new]
+        parsed = parser.english().parse([*texts, *others])
+        self._trees.update(zip(new, parsed, strict=False))
+        return [self._trees[number] for number in sentences] + parsed[len(new) :]
 
     def search(self, claim: str) -> set[int]:
         """Sentences that between them have as many of the claim's rarer words as can be had."""

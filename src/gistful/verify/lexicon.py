@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from gistful.verify.weights import read_weights
+from gistful.verify.weights import Weights
 
 FILE = Path(__file__).with_name("lexicon.safetensors")
 
@@ -49,5 +49,5 @@ def hashed(key: str) -> int:
 
 @cache
 def english() -> Lexicon:
-    arrays, _ = read_weights(FILE)
+    arrays = Weights(FILE)
     return Lexicon(arrays["hashes"], arrays["usages"], frozenset(arrays["paraphrases"].tolist()))

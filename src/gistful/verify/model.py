@@ -13,27 +13,28 @@ from pathlib import Path
 import numpy as np
 
 from gistful.verify.overlap import NEW_TRIGRAMS, UNALIGNED
-from gistful.verify.weights import read_weights
+from gistful.verify.weights import Weights
 
 FILE = Path(__file__).with_name("support.safetensors")
 _SURE = 1.5  # the log-odds from which the side is about settled
+_NEAR = 0.8  # and below which a pass is narrow
 _REWORDING = {NEW_TRIGRAMS: 1.5, UNALIGNED: 3.0}  # chosen on aggrefact_cnndm's validation rows
 
 
 class SupportModel:
     def __init__(self, path: Path) -> None:
-        arrays, notes = read_weights(path)
-        self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        self._weights["facts.weight"] *= self._weights["facts.scale"]  # stored in 8 bits
-        self._rows = {fact: row for row, fact in enumerate(notes["facts"].split("|"))}
+        self._weights = Weights(path)
+        self._layer = self._weights.layer
+        self._rows = {fact: row for row, fact in enumerate(self._weights.notes["facts"].split("|"))}
 
-    def support(self, facts: list[list[str]], overlap: list[float]) -> float:
+    def judge(self, facts: list[list[str]], overlap: list[float]) -> tuple[float, bool]:
+        """A claim's support, and whether it fails or comes near to failing."""
         odds = float(log_odds(self.hazard(facts, overlap)) + self._weights["shift"][0])
         if odds > 0:
             margin = np.exp(-sum(cost * overlap[place] for place, cost in _REWORDING.items()))
         else:
             margin = 1 / (1 + np.exp(self._layer("grade", grade_inputs(odds, overlap))[0]))
-        return float(1 + np.tanh(odds / _SURE) * margin) / 2
+        return float(1 + np.tanh(odds / _SURE) * margin) / 2, odds < _NEAR
 
     def hazard(self, facts: list[list[str]], overlap: list[float]) -> float:
         weights = self._weights
@@ -47,10 +48,6 @@ class SupportModel:
         context += self._layer("claim", terms.max(axis=0))
         logits = self._layer("term_hazard", np.maximum(context, 0))
         return float(np.logaddexp(0, [*logits[:, 0], *self._layer("hazard", measures)]).sum())
-
-    def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        outputs: np.ndarray = inputs @ self._weights[f"{name}.weight"].T
-        return outputs + self._weights[f"{name}.bias"]
 
 
 def log_odds(hazard: float | np.ndarray) -> np.ndarray:

@@ -24,10 +24,12 @@ _QUOTE = re.compile(r"``|''|[\"“”„«»「」]|(?<!\S)[`'‘](?!\s)|(?<=[,.
 _NOT_NEGATING = re.compile(
     r"(?<=no)(\. ?\d| ?1\b)|\s(only|just|doubt|matter|nur|seulement)\b", re.IGNORECASE
 )
+_BRACKET = re.compile("-[lr][rs]b-", re.IGNORECASE)  # as tokenized corpora spell them
 _MINUS = re.compile(r"(?<![^\s(])[-−](?=\d)")
 
 
 def read_terms(text: str, language: str) -> list[Term]:
+    text = _BRACKET.sub("  (  ", text)
     terms: list[Term] = []
     currency = None  # a sign that is read after its number
     quoted, end = False, 0
@@ -128,7 +130,8 @@ def _read_in_context(terms: list[Term], text: str, language: str) -> None:
         elif term.kind == "negation" and _NOT_NEGATING.match(text, term.end) and word != "n":
             term.key, term.kind = word, "function"
         elif term.kind == "date" and word in ("may", "march", "jan"):
-            by_number = any(one and one.text[:1].isdigit() for one in (before, after))
+            beside = (None if term.pause else before, None if after and after.pause else after)
+            by_number = any(one and one.text[:1].isdigit() for one in beside)
             marked = term.text[0].isupper() and place > 0 and capitals != "style"
             if not (marked or (by_number and capitals != "names") or _after_preposition(before)):
                 term.key, term.kind = ("might", "function") if word == "may" else (word, "word")

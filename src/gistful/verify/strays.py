@@ -2,6 +2,7 @@
 
 from gistful.verify import lexicon
 from gistful.verify.alignment import Alignment
+from gistful.verify.facts.speakers import credited
 from gistful.verify.reading import read_terms
 from gistful.verify.terms import CONTENT, Term
 
@@ -44,6 +45,20 @@ def borrowed(alignment: Alignment, evidence: tuple[int, ...]) -> tuple[str, ...]
     return tuple(
         term.text for term in _content(alignment, "near", "elsewhere") if term.key not in keys
     )
+
+
+def misattributes(alignment: Alignment) -> bool:
+    """Whether it credits someone in a transcript with words that are all from others' turns."""
+    terms, passages = alignment.terms, alignment.passages
+    names = {terms[place].key for place in credited(terms) if terms[place].kind == "name"}
+    turns = {
+        passages.sentence[place]
+        for term, place in zip(terms, alignment.places, strict=True)
+        if place is not None and term.kind in CONTENT and term.key not in names
+    }
+    is_transcript = all(alignment.index.source.speakers[number] for number in turns)
+    is_theirs = any(names.intersection(passages.keys_of(number)) for number in turns)
+    return bool(names and turns) and is_transcript and not is_theirs
 
 
 def _content(alignment: Alignment, *statuses: str) -> list[Term]:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 _MOST_TERMS = 120  # a longer claim is checked in pieces, so that the work grows only as it does
 _RUN_ON = re.compile(r"[\"”'’] [A-Z]")
 _BEST_REWORDING = 0.999  # only the source's own words score 1
-_UNKNOWN = 0.8 * SUPPORTED  # the factor for a claim with an unknown name or number
+_RULED_OUT = 0.8 * SUPPORTED  # the factor for each fault that is beyond doubt
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ class Finding:
     unknown: tuple[str, ...] = ()  # names, numbers and garbled words that are not in the source
     invented: tuple[str, ...] = ()  # other words that are not in it, less usual paraphrases
     borrowed: tuple[str, ...] = ()  # words that are in it, but not in the evidence or its title
+    doubtful: bool = False  # it fails, or passes only narrowly
 
 
 class Verifier:
@@ -54,6 +55,7 @@ class Verifier:
             _merged(finding.unknown for finding in findings),
             _merged(finding.invented for finding in findings),
             _merged(finding.borrowed for finding in findings),
+            any(finding.doubtful for finding in findings),
         )
 
     def _check(self, claim: str, terms: list[Term]) -> Finding:
@@ -62,18 +64,17 @@ class Verifier:
         for number in alignment.passages.extent:
             if _wording(self._index.terms(number)) == wording:
                 return Finding(1.0, (number,))
-        support = model.shipped().support(describe(alignment), overlap(alignment))
-        if any(origin.status == "unknown" for origin in alignment.origins):
-            support *= _UNKNOWN
+        support, doubtful = model.shipped().judge(describe(alignment), overlap(alignment))
         found = evidence(alignment)
-        if not found:
-            support *= _UNKNOWN
+        has_unknown = any(origin.status == "unknown" for origin in alignment.origins)
+        support *= _RULED_OUT ** (has_unknown + (not found) + strays.misattributes(alignment))
         return Finding(
             min(support, _BEST_REWORDING),
             found,
             strays.unknown(claim, alignment),
             strays.invented(alignment, found),
             strays.borrowed(alignment, found),
+            doubtful or support < SUPPORTED,
         )
 
 

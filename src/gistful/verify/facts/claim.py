@@ -8,10 +8,13 @@ import numpy as np
 from gistful.verify.alignment import Alignment
 from gistful.verify.facts.fit import measure_fit
 from gistful.verify.facts.speakers import credited
-from gistful.verify.terms import Term
+from gistful.verify.terms import CONTENT, Term
 
 SCOPE = 5  # the terms that a negation reaches
 _COUNTS = (1, 2, 3, 5, 8, 14)
+
+Spot = tuple[int, int]
+"""A sentence of the source, and a place among its terms."""
 
 
 class Claim:
@@ -30,6 +33,27 @@ class Claim:
         self.fit = fit = measure_fit(alignment)
         self.ordered = fit.left + fit.right
         self.kinds = np.array([term.kind for term in passages.terms], dtype=str)
+        if self.english:
+            content = {term.key for term in self.terms if term.kind in CONTENT}
+            close = [
+                number
+                for number in passages.extent
+                if number in self.used or len(content.intersection(passages.keys_of(number))) > 2
+            ]
+            *trees, self.tree = alignment.index.trees(close, (alignment.claim, self.terms))
+            self.trees = dict(zip(close, trees, strict=True))
+
+    def spot(self, number: int) -> Spot | None:
+        """The sentence that a term is aligned with, and its place there."""
+        place = self.places[number]
+        if place is None:
+            return None
+        sentence = self.passages.sentence[place]
+        return sentence, place - self.passages.extent[sentence].start
+
+    def stands_after(self, key: str, sentence: int, place: int) -> bool:
+        """Whether a sentence has a key only after this place."""
+        return key not in self.passages.keys_of(sentence)[:place]
 
     def neighbours(self, number: int) -> tuple[tuple[int, int] | None, tuple[int, int] | None]:
         """The nearest aligned terms on either side, with their places."""

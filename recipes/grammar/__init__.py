@@ -1,0 +1,1 @@
+"""Rebuilds the check's English parser."""

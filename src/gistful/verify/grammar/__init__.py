@@ -1,0 +1,1 @@
+"""Who does what to whom in an English sentence."""
