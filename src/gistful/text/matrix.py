@@ -9,6 +9,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+_SMALL = 250_000  # multiplications in a product that OpenBLAS does without waking other threads
+
 
 def run_edges(differs: Mask, size: int) -> Integers:
     """Where each run starts, and the last ends, given whether each item differs from the next."""
@@ -117,3 +119,14 @@ class SparseMatrix:
         matrix = np.zeros(self.shape)
         matrix[self.rows, self.columns] = self.values
         return matrix
+
+
+def product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """`rows @ matrix` on one core: more would spin for longer than they work."""
+    step = max(_SMALL // matrix.size, 1)
+    if len(rows) <= step:
+        return np.asarray(rows @ matrix)
+    result = np.empty((len(rows), matrix.shape[1]), dtype=matrix.dtype)
+    for first in range(0, len(rows), step):
+        np.matmul(rows[first : first + step], matrix, out=result[first : first + step])
+    return result

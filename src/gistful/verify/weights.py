@@ -7,6 +7,7 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from gistful.errors import GistfulError
+from gistful.text.matrix import product
 
 _VERSION = "1"
 
@@ -27,8 +28,8 @@ class Weights(dict[str, np.ndarray]):
             self[name] = array if scales is None else array * scales.astype(np.float32)
 
     def layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        outputs: np.ndarray = inputs @ self[f"{name}.weight"].T
-        return outputs + self[f"{name}.bias"]
+        outputs: np.ndarray = product(np.atleast_2d(inputs), self[f"{name}.weight"].T)
+        return outputs.reshape(*inputs.shape[:-1], -1) + self[f"{name}.bias"]
 
 
 def write_weights(path: Path, arrays: dict[str, np.ndarray], **notes: str) -> None:

@@ -12,14 +12,13 @@ import numpy as np
 from safetensors import safe_open
 
 from gistful.extract.learned.features import NOTHING, UNKNOWN, Features, Singles
-from gistful.text.matrix import Floats
+from gistful.text.matrix import Floats, product
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 FLOOR = 1e-5
 """Added to attention before its logarithm is taken."""
 
 _BATCH = 2_000  # sentences whose tokens' vectors are held at one time
-_SMALL = 250_000  # multiplications in a product that OpenBLAS does without waking other threads
 
 
 @dataclass(slots=True)
@@ -47,35 +46,35 @@ class Network:
 
     def __call__(self, features: Features) -> Prediction:
         weights, whole = self._weights, features.whole
-        terms = _product(features.terms.T, weights["terms"])
+        terms = product(features.terms.T, weights["terms"])
         terms += weights["words"].take(features.words, axis=0)
         terms += whole @ weights["terms_whole"]
         np.maximum(terms, 0, out=terms)
 
-        sentences = _product(_average_by_sentence(terms, features), weights["sentences_terms"])
-        sentences += _product(features.sentences.T, weights["sentences"])
+        sentences = product(_average_by_sentence(terms, features), weights["sentences_terms"])
+        sentences += product(features.sentences.T, weights["sentences"])
         cues = weights["cues"].take(features.cues, axis=0)
-        sentences += _product(cues.reshape(len(cues), -1), weights["sentences_cues"])
+        sentences += product(cues.reshape(len(cues), -1), weights["sentences_cues"])
         sentences += whole @ weights["sentences_whole"]
         np.maximum(sentences, 0, out=sentences)
 
         gist = sentences.sum(axis=0) / len(sentences)
-        context = _product(sentences, weights["context"])
-        context[1:] += _product(sentences[:-1], weights["context_before"])
-        context[:-1] += _product(sentences[1:], weights["context_after"])
+        context = product(sentences, weights["context"])
+        context[1:] += product(sentences[:-1], weights["context_before"])
+        context[:-1] += product(sentences[1:], weights["context_after"])
         context += gist @ weights["context_gist"]
         np.maximum(context, 0, out=context)
 
-        logits = _product(context, weights["attention"]).T.astype(np.float64)  # (heads, sentences)
+        logits = product(context, weights["attention"]).T.astype(np.float64)  # (heads, sentences)
         logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
         attention = np.exp(logits).take(features.sentence, axis=1)  # (heads, tokens)
         received = np.array([np.bincount(features.term, head) for head in attention], np.float32)
 
-        usage = _product(terms, weights["usage"])
-        usage += _product(np.log(received + FLOOR).T, weights["usage_attention"])
+        usage = product(terms, weights["usage"])
+        usage += product(np.log(received + FLOOR).T, weights["usage_attention"])
         usage += gist @ weights["usage_gist"] + whole @ weights["usage_whole"]
         np.maximum(usage, 0, out=usage)
-        odds, decay, as_first, as_second = _product(usage, weights["outputs"]).T.copy()
+        odds, decay, as_first, as_second = product(usage, weights["outputs"]).T.copy()
 
         by_count, by_attention = whole @ weights["pairs"]
         pairs = by_attention * np.log(np.bincount(features.pair, attention[1]) + FLOOR)
@@ -89,17 +88,6 @@ class Network:
 @cache
 def shipped() -> Network:
     return Network(WEIGHTS)
-
-
-def _product(rows: Singles, matrix: Singles) -> Singles:
-    """`rows @ matrix` on one core: more would spin for longer than they work."""
-    step = _SMALL // matrix.size
-    if len(rows) <= step:
-        return rows @ matrix
-    product = np.empty((len(rows), matrix.shape[1]), dtype=np.float32)
-    for first in range(0, len(rows), step):
-        np.matmul(rows[first : first + step], matrix, out=product[first : first + step])
-    return product
 
 
 def _average_by_sentence(terms: Singles, features: Features) -> Singles:

@@ -4,11 +4,13 @@ Two bidirectional LSTM layers read a sentence's terms. Each term then picks its 
 score (Dozat and Manning, 2017), and is given a relation to it, a part of speech and a kind of name.
 """
 
+import itertools
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from gistful.text.matrix import product
 from gistful.verify.grammar.cues import cues
 from gistful.verify.grammar.tree import Tree
 from gistful.verify.lexicon import hashed
@@ -19,6 +21,7 @@ FILE = Path(__file__).with_name("parser.safetensors")
 LAYERS = 2
 REACH = 16  # the distances between a term and its head that are told apart
 _LONGEST = 100  # terms; a longer sentence is parsed in pieces
+_TOGETHER = 6  # pieces; a step over more would wake OpenBLAS's threads
 
 
 class Parser:
@@ -36,8 +39,8 @@ class Parser:
             for first in range(0, len(terms), _LONGEST)
         ]
         states = [self._embed(text, terms) for _, text, terms in pieces]
-        for cell in self._cells if pieces else ():
-            states = cell.read(states)
+        for cell, first in itertools.product(self._cells, range(0, len(states), _TOGETHER)):
+            states[first : first + _TOGETHER] = cell.read(states[first : first + _TOGETHER])
         trees = [Tree(*sentence) for sentence in sentences]
         for (number, *_), own in zip(pieces, states, strict=True):
             self._attach(own, trees[number])
@@ -54,7 +57,7 @@ class Parser:
         dependents = np.maximum(weights.layer("dependent", states), 0)
         governors = np.maximum(weights.layer("governor", states), 0)
         offsets = np.clip(places - places[:, None], -REACH, REACH) + REACH
-        scores = weights.layer("query", dependents) @ governors.T  # (terms, their heads)
+        scores = product(weights.layer("query", dependents), governors.T)  # (terms, their heads)
         scores += np.take_along_axis(weights.layer("distance", dependents), offsets, axis=1)
         heads = scores.argmax(axis=1)
         sureness = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
@@ -89,9 +92,9 @@ class _Cell:
         size, shape = self._size, (max(map(len, sentences)), 2, len(sentences))
         gates = np.zeros((*shape, 4 * size), np.float32)  # (steps, directions, sentences, gates)
         for number, inputs in enumerate(sentences):
-            forward, backward = inputs @ self._input + self._bias[:, None]
-            gates[: len(inputs), 0, number] = forward
-            gates[: len(inputs), 1, number] = backward[::-1]
+            for way, ordered in enumerate((inputs, inputs[::-1].copy())):
+                gates[: len(inputs), way, number] = product(ordered, self._input[way])
+        gates += self._bias[:, None]
         outputs = np.empty((*shape, size), np.float32)
         state = memory = np.zeros_like(outputs[0])
         for step, output in zip(gates, outputs, strict=True):
