@@ -14,6 +14,7 @@ from statistics import fmean
 
 from benchmarks import harness
 from gistful import datasets, networks
+from gistful.models import available_threads
 from gistful.training.folder import saved_run
 
 PLAIN = "--set=copy=false", "--set=coverage=false"
@@ -70,8 +71,9 @@ class Bench:
         def one(name):
             folder = self.output / name
             if not ((saved := saved_run(folder)) and saved.history.stopped):
-                limit = f"--minutes={self.arguments.minutes}"
-                self.gistful("train", *runs[name], *common, f"--output={folder}", limit)
+                threads = max(available_threads() // self.arguments.at_once, 1)
+                limits = f"--minutes={self.arguments.minutes}", f"--threads={threads}"
+                self.gistful("train", *runs[name], *common, f"--output={folder}", *limits)
             return f"--model={folder}"
 
         with ThreadPoolExecutor(self.arguments.at_once) as pool:
