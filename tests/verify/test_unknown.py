@@ -46,6 +46,8 @@ def unknown(source, claim, language="en"):
         ("It will rain.", "It may rain as they march."),
         ("The method is supervised.", "The method is unsupervised."),
         ("O'Brien met McDonald.", "McDonald met O’Brien."),
+        ("the united states will shut its embassy .", "U.S. to shut embassy"),
+        ("the world boxing council took his title .", "WBC takes his title"),
     ],
 )
 def test_another_way_to_write_it_is_known(source, claim):

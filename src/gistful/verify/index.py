@@ -99,6 +99,11 @@ class Index:
         return int(self.source.words.sum())
 
     @lazy
+    def capitalizes_names(self) -> bool:
+        """False for the lower-cased text of many corpora."""
+        return self.find("[a-z] [A-Z]") is not None
+
+    @lazy
     def copies(self) -> dict[str, int]:
         """The first sentence with each text."""
         source, last = self.source, len(self.source) - 1

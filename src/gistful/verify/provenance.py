@@ -126,6 +126,9 @@ def _trace_name(index: Index, claim: str, terms: list[Term], place: int) -> Orig
     if len(name) <= 6 and (term.text.isupper() or "." in term.text):
         acronyms.insert(0, name)
     patterns = [rf"\b{_spelt_out(one)}|\b{_dotted(one)}\b" for one in acronyms]
+    if not index.capitalizes_names:  # then only long words are taken to spell out initials
+        spelt = (r"\w{3,} ".join(map(re.escape, one)) for one in acronyms)
+        patterns += [rf"(?i)\b{one}\w{{3,}}" for one in spelt]
     patterns += [
         rf"\b(?:{re.escape(one.upper())}|(?i:{_dotted(one)}))\b"
         for one in initials
