@@ -11,7 +11,7 @@ from gistful.pipeline.line import Line
 _WORTH_KEEPING, _WORTH_ADDING = 0.16, 0.245
 _TOO_BRIEF = 28  # words
 # A quotation with nobody to it, or the writer's own "I" and "you", jars after the model's report.
-_SOMEONES_VOICE = re.compile(r"^[\"“'‘]|^[^\"“]*\b(?:I|[Yy]our?|me|my)\b")
+_SOMEONES_VOICE = re.compile(r"^[\"“'‘]|^[^\"“]*\b(?:I|[Yy]our?|[Ww]e|[Oo]ur|me|my)\b")
 
 
 class Brief:

@@ -24,7 +24,7 @@ _LINK = re.compile(
     r"|Likewise|Consequently|As a result|Meanwhile|Finally|First(?:ly)?|Second(?:ly)?|Third(?:ly)?"
     r"|Then|Still|Again|For example|For instance|That is|In particular|Specifically|So|Well|Okay"
     r"|Yeah|Right|Alright|Yes|No|In fact|Indeed|More importantly|In other words), "
-    r"|(?:But|And|Yet|Thus|Hence|So(?! (?:far|many|much|long|that(?!'s)))) )+"
+    r"|(?:But|And|Yet|As a result(?! of)|Thus|Hence|So(?! (?:far|many|much|long|that(?!'s)))) )+"
 )
 
 _BARE_PRONOUN = re.compile(
