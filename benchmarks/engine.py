@@ -88,8 +88,8 @@ def compare(articles: list[str], parts: list[str], threads: int) -> Iterator[lis
     if "single" in parts:
         yield row("CTranslate2, one at a time", ours, published, singly)
     if "bulk" in parts:
-        batches = [articles[first : first + 40] for first in range(0, len(articles), 40)]
-        yield row("CTranslate2, in bulk", lambda t: list(default.each(t)), published, batches)
+        for label, batch in ("a first batch", articles[::2]), ("a later batch", articles[1::2]):
+            yield row(f"CTranslate2, {label}", lambda t: list(default.each(t)), published, [batch])
     if "selected" in parts:
         jobs = {article: default.begin(article) for article in articles}
         chosen = {a: [r.text for r in job.work.requests] for a, job in jobs.items() if job.work}
