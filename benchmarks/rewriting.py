@@ -87,7 +87,7 @@ def against_published(data: Path, dataset: str, given: Any, **options: Any) -> I
 
 
 def headlines(data: Path, given: Any) -> Iterator[Row]:
-    for dataset in ("inshorts", "duc2004_task1"):
+    for dataset in given.titled:
         examples = rows(data, dataset)
         examples = examples[:: max(1, len(examples) // (given.rows or len(examples)))]
         summarizer = gistful.Summarizer("headline", threads=given.threads)
@@ -138,6 +138,10 @@ def main() -> None:
     parts = ["news", "papers", "headlines", "agreement"]
     arguments = parser(__doc__)
     arguments.add_argument("--parts", nargs="*", choices=parts, default=parts)
+    titled = ["inshorts", "duc2004_task1"]
+    arguments.add_argument(
+        "--titled", nargs="+", choices=titled, default=titled, help="for headlines"
+    )
     arguments.add_argument("--rows", type=int, help="at most about this many of each set")
     arguments.add_argument("--judged", type=int, default=100, help="rows for the NLI judge")
     arguments.add_argument("--threads", type=int, default=available_threads())
