@@ -139,3 +139,10 @@ def test_a_model_trained_on_titles_reads_the_opening_and_may_write_one(monkeypat
     summary = gistful.summarize(article, model="titles")
     assert len(rewriter.requests[0].text.split()) <= 100
     assert (summary.text, summary.notices) == ("Tidal barrier for coastal town of Saltmere.", [])
+
+
+def test_a_report_opens_as_its_own_summary_does(monkeypatch, article):
+    opening = "Saltmere Harbour Board proposes to withdraw its earlier notice about mooring fees."
+    body = "\n\n".join(article.replace("the ", f"the {n} ") for n in range(8))
+    summary = scripted(monkeypatch, copies)[0](f"{article}\n\nSUMMARY: {opening}\n\n{body}")
+    assert summary.sentences[0].text == opening

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistful.extract.learned.emphasis import STORY_WORDS, centrality, purposes
+from gistful.extract.learned.emphasis import STORY_WORDS, centrality, own_summary, purposes
 from gistful.extract.ranker import Ranker, Scores, first_scores
 from gistful.extract.select import Suits, select
 from gistful.pipeline.cohesion import points_elsewhere
@@ -70,7 +70,7 @@ def _is_story(source: Source) -> bool:
 
 
 def _lead(source: Source, scores: Scores, most_words: float) -> int | None:
-    """A story's first sentence, the most central of several, or where a book says what it is."""
+    """A story's first sentence, the most central of several, or where a text says what it is."""
     sound = np.flatnonzero((scores > -np.inf) & (source.words >= _LEAD_WORDS[0]) & ~source.heading)
     stated = []
     if _is_story(source):
@@ -81,8 +81,8 @@ def _lead(source: Source, scores: Scores, most_words: float) -> int | None:
         openings = openings[scores[openings] >= np.median(scores)]
     elif source.words.sum() >= _BOOK_WORDS:
         openings, stated = sound[:_INTRODUCTION], purposes(source)
-    else:
-        return None
+    else:  # the first sentence of its abstract, if it begins with one
+        openings = sound[own_summary(source)[sound] & (sound < len(source) / 3)][:1]
     flow, most_words = Flow(source), min(most_words, _LEAD_WORDS[1])
     best_first = stated + openings[np.argsort(-scores[openings], stable=True)].tolist()
     return next((n for n in best_first if source.words[n] <= most_words and flow.copy(n)), None)

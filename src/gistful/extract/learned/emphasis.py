@@ -10,7 +10,7 @@ from gistful.extract.learned.furniture import under_heading
 from gistful.extract.learned.phrases import Phrases
 from gistful.extract.learned.speech import outcomes
 from gistful.text import Source
-from gistful.text.matrix import Floats
+from gistful.text.matrix import Floats, Mask
 from gistful.text.words import word_set
 
 OPENING, NEWS_LEAD, OWN_SUMMARY = 0.2, 2.0, 0.15
@@ -50,10 +50,7 @@ def general(source: Source, penalty: Floats) -> Floats:
     if not spoken and source.document[0] == source.document[-1]:
         first = int((penalty < FRAGMENT).argmax())
         emphasis[first] = NEWS_LEAD if _is_news_lead(source, first) else OPENING
-    if source.section[-1]:
-        emphasis[under_heading(source, _OWN_SUMMARY)] += OWN_SUMMARY
-    if labelled := [i for i, body in enumerate(source.bodies) if body.startswith(_SUMMARY_LABELS)]:
-        emphasis[source.paragraph == source.paragraph[labelled[0]]] += OWN_SUMMARY
+    emphasis[own_summary(source)] += OWN_SUMMARY
     if spoken:
         emphasis += outcomes(source)
     bookish = bookishness(source)
@@ -62,6 +59,16 @@ def general(source: Source, penalty: Floats) -> Floats:
         emphasis += FRAMING * under_heading(source, _FRAMING)
         emphasis[purposes(source)] += PURPOSE * bookish
     return emphasis
+
+
+def own_summary(source: Source) -> Mask:
+    """Which sentences are in the text's abstract or executive summary."""
+    found = np.zeros(len(source), dtype=np.bool_)
+    if source.section[-1]:
+        found |= under_heading(source, _OWN_SUMMARY)
+    if labelled := [i for i, body in enumerate(source.bodies) if body.startswith(_SUMMARY_LABELS)]:
+        found |= source.paragraph == source.paragraph[labelled[0]]
+    return found
 
 
 def _is_news_lead(source: Source, sentence: int) -> bool:
