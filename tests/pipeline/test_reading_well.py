@@ -146,3 +146,11 @@ def test_a_report_opens_as_its_own_summary_does(monkeypatch, article):
     body = "\n\n".join(article.replace("the ", f"the {n} ") for n in range(8))
     summary = scripted(monkeypatch, copies)[0](f"{article}\n\nSUMMARY: {opening}\n\n{body}")
     assert summary.sentences[0].text == opening
+
+
+def test_it_gives_way_to_its_subject_once_something_else_has_come_between(monkeypatch, article):
+    between = "The decision follows three serious floods in five years."
+    rest = "will stretch 210 metres across the mouth of the River Wend."
+    for opening, subject in ([LEAD], "It"), ([LEAD, between], "The barrier"):
+        summary = scripted(monkeypatch, [*opening, f"It {rest}"], words=60)[0](article)
+        assert texts(summary)[len(opening)] == f"{subject} {rest}"

@@ -68,6 +68,11 @@ class Flow:
                 return None
             if self._whole_sentences and not _is_whole(line.text, speaker):
                 return None
+            is_own_it = cohesion.leans_on(line.text) == "thing" and self._has_own_pronoun(line)
+            if before and is_own_it and self._misleads(line, before):
+                if not (restored := self._with_subject(line)):
+                    return None
+                line = restored
             if not (before and _adjoins(before[-1], line)):
                 line = replace(line, text=cohesion.standing_alone(line.text))
                 if min(line.evidence) > self._opening and self._dangles(line, before):
@@ -86,11 +91,25 @@ class Flow:
             return _stems(pointed_at).isdisjoint(_stems(before[-1].text))
         if not kind:
             return False
-        original = cohesion.standing_alone(self.clean(min(line.evidence)))
-        if kind == "thing" and cohesion.leans_on(original):  # copied, from beside something else
-            return True
-        recent = before if kind == "person" else before[-2:]
+        is_copied = kind == "thing" and not self._has_own_pronoun(line)  # from beside another thing
+        return is_copied or self._misleads(line, before)
+
+    def _has_own_pronoun(self, line: Line) -> bool:
+        """Whether the model put it there, in place of the source's subject."""
+        return not cohesion.leans_on(cohesion.standing_alone(self.clean(min(line.evidence))))
+
+    def _misleads(self, line: Line, before: Sequence[Line]) -> bool:
+        """Whether a reader would not find what its opening pronoun stands for."""
+        reach = 2 if cohesion.leans_on(before[-1].text) else 1  # "it" may go on from "it"
+        recent = before if cohesion.leans_on(line.text) == "person" else before[-reach:]
         return self._subject(line).isdisjoint(_stems(" ".join(each.text for each in recent)))
+
+    def _with_subject(self, line: Line) -> Line | None:
+        """With the source's subject in place of an opening pronoun, if the rest is as it was."""
+        _, *rest = line.text.split()
+        subject, found, _ = self.clean(line.evidence[0]).partition(f" {' '.join(rest[:2])} ")
+        is_plain = found and count_words(subject) <= _SUBJECT_WORDS and "," not in subject
+        return replace(line, text=" ".join([subject, *rest])) if is_plain else None
 
     def _with_full_name(self, line: Line, before: Sequence[Line]) -> str:
         """With the first name of somebody who is brought in as "Okafor said"."""

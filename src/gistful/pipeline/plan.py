@@ -20,7 +20,7 @@ _PASS_WORDS = 60  # about what a news model writes well in one go
 # Words to read for each word to write. A news model picks well from a news story. From a paper,
 # from talk, or for a query, the ranker picks better, so the model gets little to choose from.
 _CONTEXT, _NARROW_CONTEXT = 7.0, 1.5
-_LEAST_CONTEXT, _MOST_CONTEXT = 70, 350
+_LEAST_CONTEXT, _MOST_CONTEXT = 70, 400
 
 
 @dataclass(frozen=True)
