@@ -13,14 +13,13 @@ from typing import Protocol, runtime_checkable
 
 from gistful.generate.rewriter import Request, Verdict
 
-FEWEST_REQUESTS = 10  # with fewer, getting ready for a second lane costs more than it saves
-
 
 @runtime_checkable
 class HasLanes(Protocol):
     """A network that can share its threads between two callers."""
 
-    threads: int
+    def gains_by_lanes(self, requests: int) -> bool:
+        """Whether so many requests are done sooner in two."""
 
     def lane(self) -> AbstractContextManager[None]:
         """Held by each of the callers while it works."""

@@ -12,7 +12,7 @@ from functools import partial
 from gistful.generate.beam import ranked_outputs
 from gistful.generate.decoder import Decoder, Network, Prompt, Settings
 from gistful.generate.greedy import greedy_search
-from gistful.generate.lanes import FEWEST_REQUESTS, HasLanes, serve_in_lanes
+from gistful.generate.lanes import HasLanes, serve_in_lanes
 from gistful.generate.rewriter import Request, Verdict
 from gistful.text import count_words, split_sentences
 
@@ -37,11 +37,7 @@ class TokenRewriter:
 
     def rewrite(self, requests: Sequence[Request]) -> None:
         network = self._network
-        if (
-            len(requests) >= FEWEST_REQUESTS
-            and isinstance(network, HasLanes)
-            and network.threads > 1
-        ):
+        if isinstance(network, HasLanes) and network.gains_by_lanes(len(requests)):
             serve_in_lanes(network, self._serve, requests)
         else:
             self._serve(requests)

@@ -20,6 +20,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library loads
 import onnxruntime
 
 _HIDDEN = np.float32(-1e30)
+_FOR_LANES, _TO_OPEN_LANES = 4, 8  # requests; the first time, the weights are loaded again
 
 
 def _open_session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
@@ -54,7 +55,7 @@ class Engine:
         self.checkpoint = Checkpoint(folder, headline)
         self.settings = self.checkpoint.settings
         self.count = self.checkpoint.count
-        self.threads = threads
+        self._threads = threads
         self.spare: deque[np.ndarray] = deque(maxlen=2)  # memory that finished batches have left
         self._folder = folder
         self._alone = Sessions(folder, threads)
@@ -73,10 +74,13 @@ class Engine:
         """
         return self._shared if self._shared and self._lanes > 1 else self._alone
 
+    def gains_by_lanes(self, requests: int) -> bool:
+        return self._threads > 1 and requests >= (_FOR_LANES if self._shared else _TO_OPEN_LANES)
+
     @contextmanager
     def lane(self) -> Iterator[None]:
         with self._lock:
-            self._shared = self._shared or Sessions(self._folder, self.threads - 1)
+            self._shared = self._shared or Sessions(self._folder, self._threads - 1)
             self._lanes += 1
         try:
             yield
