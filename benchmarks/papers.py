@@ -150,10 +150,10 @@ def long_documents(bench):
 
     # The oracle's extract needs the references, which no summarizer is shown.
     writer = networks.load(bench.output / "tlm-oracle", bench.arguments.device).writer
-    rows = [
-        {"id": each.id, "outputs": {"tlm-oracle": writer.summarize([each])[0]}}
-        for each in datasets.load(test, bench.arguments.limit)
-    ]
+    rows = []
+    for each in datasets.load(test, bench.arguments.limit):
+        words = writer.summarize([each])[0].split()[:200]  # the ceiling that the others have
+        rows.append({"id": each.id, "outputs": {"tlm-oracle": " ".join(words)}})
     outputs = f"--outputs={bench.write('tlm-oracle', rows)}"
     bench.evaluate(
         "long-documents", test, "--method=lead", *extractors, *models, outputs, "--words=200"
